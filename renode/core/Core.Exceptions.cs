@@ -1,0 +1,185 @@
+using System;
+using static Antmicro.Renode.Peripherals.RP2040.Instruction;
+
+namespace Antmicro.Renode.Peripherals.RP2040
+{
+    /// <summary>Exception entry and return (manual B1.5), and the special registers (B4.2).</summary>
+    internal sealed unsafe partial class Core
+    {
+        public const uint XpsrRegister = 3;
+        public const uint MspRegister = 8;
+        public const uint PspRegister = 9;
+        public const uint PrimaskRegister = 16;
+        public const uint ControlRegister = 20;
+        public const uint FirstExceptionReturn = 0xF0000000;
+
+        private const uint ReturnToHandler = 0xFFFFFFF1;
+        private const uint ReturnToMainStack = 0xFFFFFFF9;
+        private const uint ReturnToProcessStack = 0xFFFFFFFD;
+        private const uint ThumbBit = 1 << 24;
+        private const uint RealignedBit = 1 << 9;
+        private const uint FrameBytes = 32;
+        private static readonly int[] StackedRegisters = { 0, 1, 2, 3, 12, Lr };
+
+        private bool thumb;
+        private bool primask;
+        private bool unprivilegedThread;
+        private bool onProcessStack;
+        private uint otherSp;
+        private uint threadLowestSp;
+
+        /// <summary>Raised with the cause, just before a HardFault or an NMI is taken.</summary>
+        public event Action<string> Trapped;
+
+        /// <summary>Raised with the exception's number when its handler returns.</summary>
+        public event Action<int> LeftHandler;
+
+        /// <summary>IPSR: the exception being handled, or 0 in Thread mode.</summary>
+        public int CurrentException { get; private set; }
+
+        public uint VectorTable { get; set; }
+
+        public bool SleepsOnExit { get; set; }
+
+        public bool IsPrivileged => CurrentException != 0 || !unprivilegedThread;
+
+        public uint Xpsr => State->Apsr | (thumb ? ThumbBit : 0) | (uint)CurrentException;
+
+        public uint ReadSpecial(uint register) => register switch
+        {
+            // Bit 0 of the number adds IPSR and bit 2 takes APSR away. EPSR reads as zero.
+            < MspRegister => ((register & 4) == 0 ? State->Apsr : 0) | ((register & 1) != 0 ? (uint)CurrentException : 0),
+            ControlRegister => (unprivilegedThread ? 1u : 0) | (onProcessStack ? 2u : 0),
+            _ when !IsPrivileged => 0,
+            PrimaskRegister => primask ? 1u : 0,
+            _ => onProcessStack == (register == PspRegister) ? State->R[Sp] : otherSp,
+        };
+
+        public void WriteSpecial(uint register, uint value)
+        {
+            switch (register)
+            {
+                case <= XpsrRegister:
+                    State->Apsr = value;
+                    break;
+                case var _ when register < MspRegister || !IsPrivileged:
+                    break;
+                case PrimaskRegister:
+                    primask = (value & 1) != 0;
+                    break;
+                case ControlRegister:
+                    unprivilegedThread = (value & 1) != 0;
+                    SelectStack(process: CurrentException == 0 && (value & 2) != 0);
+                    break;
+                case var _ when onProcessStack == (register == PspRegister):
+                    Set(Sp, value);
+                    break;
+                default:
+                    otherSp = value & ~3u;
+                    break;
+            }
+        }
+
+        private void SelectStack(bool process)
+        {
+            if (process != onProcessStack)
+            {
+                (State->R[Sp], otherSp, onProcessStack) = (otherSp, State->R[Sp], process);
+            }
+        }
+
+        private void SupervisorCall()
+        {
+            if (!Nvic.Preempts(Nvic.SvCall, primask))
+            {
+                State->R[Instruction.Pc] = nextPc; // the escalated fault returns to the next instruction
+                throw new Fault("an SVC at a priority that cannot take it");
+            }
+            Nvic.Pend(Nvic.SvCall);
+        }
+
+        private void TakeHardFault(Fault fault)
+        {
+            if (!Nvic.Preempts(Nvic.HardFault, primask))
+            {
+                throw new SimulationStopped($"the core locked up on {fault.Message} inside a HardFault or NMI handler");
+            }
+            Trapped?.Invoke(fault.Message);
+            TakeException(Nvic.HardFault);
+        }
+
+        private void TakeException(int number)
+        {
+            if (number == Nvic.Nmi)
+            {
+                Trapped?.Invoke("a non-maskable interrupt");
+            }
+            State->Cycles += InstructionTiming.ExceptionEntryCycles;
+            PushFrame(number);
+
+            // A handler's stack is not the stack of the function that it interrupts.
+            if (CurrentException == 0)
+            {
+                threadLowestSp = State->LowestSp;
+            }
+            State->R[Lr] = CurrentException != 0 ? ReturnToHandler : onProcessStack ? ReturnToProcessStack : ReturnToMainStack;
+            SelectStack(process: false);
+            CurrentException = number;
+            Nvic.Activate(number);
+            StartAt(Memory.ReadVector(VectorTable + 4 * (uint)number));
+        }
+
+        private void PushFrame(int number)
+        {
+            uint realigned = (State->R[Sp] & 4) != 0 ? RealignedBit : 0;
+            uint frame = State->R[Sp] = (State->R[Sp] - FrameBytes) & ~7u;
+            try
+            {
+                for (uint slot = 0; slot < StackedRegisters.Length; slot++)
+                {
+                    Memory.Write(frame + 4 * slot, 4, State->R[StackedRegisters[slot]]);
+                }
+                Memory.Write(frame + 24, 4, Pc);
+                Memory.Write(frame + 28, 4, Xpsr | realigned);
+            }
+            catch (Fault fault)
+            {
+                // Entry goes on without its frame, which is how a stack overflow reaches its handler.
+                if (number != Nvic.HardFault)
+                {
+                    Trapped?.Invoke(fault.Message);
+                    Nvic.Pend(Nvic.HardFault);
+                }
+            }
+        }
+
+        private void ReturnFromException(uint excReturn)
+        {
+            if (excReturn is not (ReturnToHandler or ReturnToMainStack or ReturnToProcessStack))
+            {
+                throw new Fault($"an exception return with the invalid value 0x{excReturn:x8}");
+            }
+            LeftHandler?.Invoke(CurrentException);
+            State->Cycles += Parameters.ExceptionReturnCycles;
+            Nvic.Deactivate(CurrentException);
+            SelectStack(process: excReturn == ReturnToProcessStack);
+
+            uint frame = State->R[Sp];
+            for (uint slot = 0; slot < StackedRegisters.Length; slot++)
+            {
+                State->R[StackedRegisters[slot]] = Memory.Read(frame + 4 * slot, 4);
+            }
+            Jump(Memory.Read(frame + 24, 4));
+            uint xpsr = Memory.Read(frame + 28, 4);
+            State->R[Sp] = frame + FrameBytes + ((xpsr & RealignedBit) != 0 ? 4u : 0);
+            State->Apsr = xpsr;
+            thumb = (xpsr & ThumbBit) != 0;
+            CurrentException = excReturn == ReturnToHandler ? (int)(xpsr & 0x3F) : 0;
+            if (CurrentException == 0)
+            {
+                State->LowestSp = threadLowestSp;
+                sleep = SleepsOnExit ? Sleep.UntilInterrupt : Sleep.Awake;
+            }
+        }
+    }
+}

@@ -1,0 +1,215 @@
+using System;
+using System.Threading;
+using Antmicro.Renode.Core;
+using Antmicro.Renode.Exceptions;
+using Antmicro.Renode.Logging;
+using Antmicro.Renode.Peripherals.Bus;
+using Antmicro.Renode.Peripherals.CPU;
+using Antmicro.Renode.Peripherals.Memory;
+using ELFSharp.ELF;
+
+namespace Antmicro.Renode.Peripherals.RP2040
+{
+    /// <summary>Our core as a Renode CPU. Its public members are the monitor's <c>cpu</c> commands.</summary>
+    public sealed unsafe partial class Cpu : BaseCPU
+    {
+        // At 1,000 MIPS, each "instruction" that Renode grants is a nanosecond, whatever the chip's clock.
+        private const uint NanosecondsPerMicrosecond = 1000;
+
+        private readonly Observer observer;
+        private bool needsReset = true;
+        private uint? entryPoint;
+        private ulong grantedNanoseconds;
+
+        public Cpu(IMachine machine, MappedMemory rom, MappedMemory flash, MappedMemory sram)
+            : base(0, "cortex-m0+", machine, Endianess.LittleEndian)
+        {
+            PerformanceInMips = NanosecondsPerMicrosecond;
+            Peripherals = new PeripheralBus(this);
+            var map = new MemoryMap(Pin(rom, MemoryMap.RomBytes), Pin(flash, MemoryMap.FlashBytes), Pin(sram, MemoryMap.SramBytes));
+            Core = new Core(map, Peripherals, new TimingParameters());
+            Core.Arrived += RunHooks;
+            observer = new Observer(Core);
+        }
+
+        /// <summary>Raised on the core's thread before each slice, for peripherals to take in the host's input.</summary>
+        internal event Action Resuming;
+
+        public override string Architecture => "arm-m";
+
+        public override ulong ExecutedInstructions => Core.State->Instructions;
+
+        public ulong Cycles => Core.State->Cycles;
+
+        public override RegisterValue PC
+        {
+            get => Powered.State->R[Instruction.Pc];
+            set => Powered.StartAt((uint)value.RawValue | 1);
+        }
+
+        /// <summary>False runs the reference interpreter alone, which is slower and counts the same.</summary>
+        public bool Translate
+        {
+            get => Core.Translates;
+            set => Core.Translates = value;
+        }
+
+        /// <summary>True makes a BKPT end the run, as a debugger would, instead of raising a HardFault.</summary>
+        public bool StopAtBreakpoint
+        {
+            get => Core.HaltsAtBreakpoints;
+            set => Core.HaltsAtBreakpoints = value;
+        }
+
+        /// <summary>The run ends when the core has counted this many cycles.</summary>
+        public ulong MaxCycles { get; set; } = ulong.MaxValue;
+
+        internal Core Core { get; }
+
+        internal PeripheralBus Peripherals { get; }
+
+        /// <summary>The core, out of reset. That waits for its first use, by when the boot ROM has been loaded.</summary>
+        private Core Powered
+        {
+            get
+            {
+                if (needsReset)
+                {
+                    needsReset = false;
+                    ResetChip();
+                    if (entryPoint is uint address)
+                    {
+                        Core.StartAt(address | 1);
+                    }
+                }
+                return Core;
+            }
+        }
+
+        /// <summary>Sets one of the parameters in timing.toml, multiply_cycles or flash_wait_states.</summary>
+        public void SetTiming(string name, string value)
+        {
+            try
+            {
+                Core.Parameters.Set(name, value);
+            }
+            catch (Exception error) when (error is FormatException or OverflowException)
+            {
+                throw new RecoverableException(error.Message);
+            }
+            Core.Code.Clear();
+        }
+
+        /// <summary>Appends the observations below to a file, as JSON lines.</summary>
+        public void ReportTo(string path) => observer.WriteTo(path);
+
+        /// <summary>Reports each call of a function, from its first instruction through its return.</summary>
+        public void Measure(uint address) => observer.Measure(address & ~1u);
+
+        /// <summary>Reports the registers and the stack on each arrival at an address.</summary>
+        public void SnapshotAt(uint address) => observer.SnapshotAt(address & ~1u);
+
+        /// <summary>Skips the boot ROM, for a program that was loaded into SRAM.</summary>
+        public void StartAt(uint address) => (entryPoint, needsReset) = (address, true);
+
+        /// <summary>A program in flash is left for the boot ROM to start, as on the chip.</summary>
+        public override void InitFromElf(IELF elf)
+        {
+            uint entry = (uint)elf.GetEntryPoint();
+            (entryPoint, needsReset) = (MemoryMap.IsSram(entry) ? entry : null, true);
+        }
+
+        public override void Reset()
+        {
+            base.Reset();
+            needsReset = true;
+        }
+
+        public override void Dispose()
+        {
+            base.Dispose();
+            observer.Dispose();
+            Core.Dispose();
+        }
+
+        public override ExecutionResult ExecuteInstructions(ulong nanoseconds, out ulong executed)
+        {
+            executed = nanoseconds;
+            try
+            {
+                Core core = Powered;
+                Resuming?.Invoke();
+                if (IsSingleStepMode)
+                {
+                    core.Step();
+                    return ExecutionResult.Ok;
+                }
+                if (core.IsWaitingForInput && MaxCycles == ulong.MaxValue)
+                {
+                    Thread.Sleep(1); // or an idle chip would keep a host core busy
+                }
+                return RunFor(nanoseconds);
+            }
+            catch (SimulationStopped stopped)
+            {
+                this.Log(LogLevel.Error, "Stopped at 0x{0:x8}: {1}.", PC.RawValue, stopped.Message);
+                return Finish("stopped", stopped.Message);
+            }
+        }
+
+        internal void ResetChip()
+        {
+            Peripherals.Survey();
+            Peripherals.Blocks.ForEach(block => block.Reset());
+            Core.Code.Clear();
+            Core.Reset();
+            observer.ForgetOpenCalls();
+        }
+
+        protected override void OnResume()
+        {
+            Core.Code.Clear(); // the monitor or GDB may have written to memory
+            base.OnResume();
+        }
+
+        private static byte* Pin(MappedMemory memory, uint bytes)
+        {
+            if (memory.Size != bytes || memory.SegmentCount != 1)
+            {
+                throw new ConstructionException($"The core needs this memory to be one segment of 0x{bytes:x} bytes");
+            }
+            memory.TouchAllSegments();
+            return (byte*)memory.GetSegment(0);
+        }
+
+        private ExecutionResult RunFor(ulong nanoseconds)
+        {
+            // A slice may overrun by part of a block. The next one is then that much shorter.
+            grantedNanoseconds += nanoseconds;
+            while (Core.Timeline.Nanoseconds.Now < grantedNanoseconds)
+            {
+                Core.Run(Math.Min(Core.Timeline.Nanoseconds.CycleOf(grantedNanoseconds), MaxCycles));
+                if (Core.IsAtBreakpoint)
+                {
+                    return Finish("breakpoint", "a breakpoint");
+                }
+                if (Cycles >= MaxCycles)
+                {
+                    return Finish("cycle_limit", "the cycle limit");
+                }
+                if (Core.Interrupted)
+                {
+                    grantedNanoseconds = Core.Timeline.Nanoseconds.Now;
+                    return ExecutionResult.Interrupted;
+                }
+            }
+            return ExecutionResult.Ok;
+        }
+
+        private ExecutionResult Finish(string kind, string cause)
+        {
+            observer.Snapshot(kind, cause);
+            return ExecutionResult.Aborted;
+        }
+    }
+}

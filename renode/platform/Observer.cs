@@ -1,0 +1,115 @@
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+
+namespace Antmicro.Renode.Peripherals.RP2040
+{
+    /// <summary>
+    /// Tells the host what silicon cannot: the cost of each call of a function, and the state at a
+    /// fault. It writes a JSON object a line, and changes nothing that the firmware can see.
+    /// </summary>
+    internal sealed unsafe class Observer : IDisposable
+    {
+        private const uint SnapshotStackBytes = 2048;
+
+        private readonly Core core;
+        private readonly HashSet<uint> measured = new();
+        private readonly HashSet<uint> snapshotAt = new();
+        private readonly Stack<OpenCall> calls = new();
+        private StreamWriter output;
+
+        public Observer(Core core)
+        {
+            this.core = core;
+            core.Arrived += Arrive;
+            core.Trapped += cause => Snapshot("trap", cause);
+            core.LeftHandler += LeaveHandler;
+        }
+
+        public void WriteTo(string path) =>
+            output = new StreamWriter(new FileStream(path, FileMode.Append, FileAccess.Write, FileShare.ReadWrite)) { AutoFlush = true };
+
+        public void Measure(uint function)
+        {
+            measured.Add(function);
+            core.Code.Watch(function);
+        }
+
+        public void SnapshotAt(uint address)
+        {
+            snapshotAt.Add(address);
+            core.Code.Watch(address);
+        }
+
+        public void ForgetOpenCalls() => calls.Clear();
+
+        public void Snapshot(string kind, string cause)
+        {
+            uint sp = core.State->R[Instruction.Sp];
+            int bytes = MemoryMap.IsSram(sp) ? (int)Math.Min(SnapshotStackBytes, MemoryMap.SramBase + MemoryMap.SramBytes - sp) : 0;
+            Report(
+                kind,
+                ("cause", $"\"{cause}\""),
+                ("cycles", core.State->Cycles),
+                ("nanoseconds", core.Timeline.Nanoseconds.Now),
+                ("instructions", core.State->Instructions),
+                ("registers", $"[{string.Join(",", new Span<uint>(core.State->R, 16).ToArray())}]"),
+                ("stack", $"\"{Convert.ToHexString(new Span<byte>(core.Memory.Map.Locate(sp), bytes))}\""));
+        }
+
+        public void Dispose() => output?.Dispose();
+
+        private void Arrive(uint pc)
+        {
+            uint sp = core.State->R[Instruction.Sp], returnAddress = core.State->R[Instruction.Lr] & ~1u;
+
+            // Several calls end together when one measured function has jumped to another.
+            while (calls.TryPeek(out OpenCall call) && call.ReturnAddress == pc && call.Sp <= sp)
+            {
+                Close();
+            }
+
+            // A loop that goes back to a function's first instruction is not a new call.
+            if (measured.Contains(pc) && !calls.Any(call => (call.Function, call.Sp, call.ReturnAddress) == (pc, sp, returnAddress)))
+            {
+                calls.Push(new OpenCall(pc, sp, returnAddress, core.CurrentException, *core.State));
+                core.State->LowestSp = sp;
+                core.Code.Watch(returnAddress);
+            }
+            if (snapshotAt.Contains(pc))
+            {
+                Snapshot("trap", "a watched address");
+            }
+        }
+
+        private void LeaveHandler(int exception)
+        {
+            while (calls.TryPeek(out OpenCall call) && call.Exception == exception)
+            {
+                Close();
+            }
+        }
+
+        private void Close()
+        {
+            OpenCall call = calls.Pop();
+            CoreState now = *core.State, then = call.State;
+            Report(
+                "call",
+                ("function", call.Function),
+                ("cycles", now.Cycles - then.Cycles),
+                ("instructions", now.Instructions - then.Instructions),
+                ("multiplies", now.Multiplies - then.Multiplies),
+                ("xip_accesses", now.FlashAccesses - then.FlashAccesses),
+                ("xip_misses", now.FlashMisses - then.FlashMisses),
+                ("stack_bytes", call.Sp - now.LowestSp));
+            core.State->LowestSp = Math.Min(now.LowestSp, then.LowestSp);
+        }
+
+        private void Report(string kind, params (string Name, object Json)[] fields) =>
+            output?.WriteLine($"{{\"event\":\"{kind}\"{string.Concat(fields.Select(field => $",\"{field.Name}\":{field.Json}"))}}}");
+
+        private sealed record OpenCall(uint Function, uint Sp, uint ReturnAddress, int Exception, CoreState State);
+    }
+}

@@ -1,0 +1,172 @@
+using System;
+using System.Runtime.InteropServices;
+
+namespace Antmicro.Renode.Peripherals.RP2040
+{
+    /// <summary>
+    /// The XIP cache (datasheet 2.6.3): 16 KiB, two ways, 8-byte lines. A hit is free. A miss is
+    /// one 32-bit transfer from the flash chip, and fills only that half of its line.
+    /// </summary>
+    internal sealed unsafe class FlashCache : IDisposable
+    {
+        public const uint Sets = 1024;
+        public const uint LineBytes = 8;
+
+        private const uint NoLine = uint.MaxValue;
+        private const uint RandomSeed = 0x2040;
+
+        // Address bits that choose an alias (datasheet 2.6.3.1).
+        private const uint NoAllocate = 0x01000000;
+        private const uint NoLookup = 0x02000000;
+
+        private readonly CoreState* state;
+        private readonly TimingParameters parameters;
+        private readonly uint[] lines = new uint[2 * Sets];
+        private uint random;
+        private uint? transferCycles;
+        private bool enabled = true;
+
+        public FlashCache(CoreState* state, TimingParameters parameters)
+        {
+            this.state = state;
+            this.parameters = parameters;
+            Resident = (byte*)NativeMemory.AllocZeroed(MemoryMap.FlashAliasBytes / 4);
+            LastUsed = (byte*)NativeMemory.AllocZeroed(Sets);
+            Flush();
+        }
+
+        /// <summary>Raised when <see cref="MissCycles"/> has changed.</summary>
+        public event Action MissCostChanged;
+
+        /// <summary>A byte for each word of flash: 0 if it is not cached, or else 1 + its way.</summary>
+        public byte* Resident { get; }
+
+        /// <summary>A byte for each set: 1 + the way that was used last.</summary>
+        public byte* LastUsed { get; }
+
+        /// <summary>How long the SSI takes to read a word; null while it is not set up for XIP.</summary>
+        public uint? TransferCycles
+        {
+            get => transferCycles;
+            set
+            {
+                if (value != transferCycles)
+                {
+                    transferCycles = value;
+                    MissCostChanged?.Invoke();
+                }
+            }
+        }
+
+        public uint MissCycles => parameters.FlashWaitStates ?? (transferCycles ?? 0) + parameters.MissOverheadCycles;
+
+        public bool Enabled
+        {
+            get => enabled;
+            set
+            {
+                enabled = value;
+                if (!enabled)
+                {
+                    Flush();
+                }
+            }
+        }
+
+        public static uint SetOf(uint address) => address / LineBytes % Sets;
+
+        public static uint WordOf(uint address) => address % MemoryMap.FlashAliasBytes / 4;
+
+        /// <summary>Empties the cache and restarts its replacement state, so that no earlier work shows.</summary>
+        public void Flush()
+        {
+            for (uint slot = 0; slot < lines.Length; slot++)
+            {
+                Evict(slot);
+            }
+            random = RandomSeed;
+        }
+
+        /// <summary>Counts and charges one read through any of the four aliases.</summary>
+        public void Access(uint address)
+        {
+            state->FlashAccesses++;
+            byte way = Resident[WordOf(address)];
+            if (way != 0 && (address & NoLookup) == 0)
+            {
+                LastUsed[SetOf(address)] = way;
+            }
+            else
+            {
+                Miss(address);
+            }
+        }
+
+        public void Miss(uint address)
+        {
+            if (transferCycles == null)
+            {
+                throw new SimulationStopped($"flash was read at 0x{address:x8} while the SSI was not set up for it");
+            }
+            state->FlashMisses++;
+            state->Cycles += MissCycles;
+            if (enabled && (address & NoAllocate) == 0 && parameters.FlashWaitStates == null)
+            {
+                uint set = SetOf(address), line = WordOf(address) / 2;
+                uint way = lines[2 * set] == line ? 0 : lines[2 * set + 1] == line ? 1 : Replace(set);
+                lines[2 * set + way] = line;
+                LastUsed[set] = Resident[WordOf(address)] = (byte)(1 + way);
+            }
+        }
+
+        /// <summary>A write through the cached alias drops the line (datasheet 2.6.3.2); through another, it faults.</summary>
+        public void Write(uint address)
+        {
+            if ((address & (NoAllocate | NoLookup)) != 0)
+            {
+                throw new Fault("a write to flash", address);
+            }
+            for (uint slot = 2 * SetOf(address); slot < 2 * SetOf(address) + 2; slot++)
+            {
+                if (lines[slot] == WordOf(address) / 2)
+                {
+                    Evict(slot);
+                }
+            }
+        }
+
+        public void Dispose()
+        {
+            NativeMemory.Free(Resident);
+            NativeMemory.Free(LastUsed);
+        }
+
+        private uint Replace(uint set)
+        {
+            uint way = !parameters.EvictsLeastRecentlyUsed ? NextRandomBit()
+                : lines[2 * set] == NoLine ? 0
+                : lines[2 * set + 1] == NoLine ? 1
+                : 2u - LastUsed[set];
+            Evict(2 * set + way);
+            return way;
+        }
+
+        private void Evict(uint slot)
+        {
+            if (lines[slot] != NoLine)
+            {
+                ((ushort*)Resident)[lines[slot]] = 0;
+                lines[slot] = NoLine;
+            }
+        }
+
+        // Marsaglia's xorshift32.
+        private uint NextRandomBit()
+        {
+            random ^= random << 13;
+            random ^= random >> 17;
+            random ^= random << 5;
+            return random >> 31;
+        }
+    }
+}

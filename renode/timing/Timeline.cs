@@ -1,0 +1,144 @@
+using System;
+using System.Collections.Generic;
+
+namespace Antmicro.Renode.Peripherals.RP2040
+{
+    /// <summary>
+    /// The chip's time. Every clock is worked out from the core's cycle counter, and not from
+    /// Renode's time, which moves in lumps. So no result depends on the host or on the quantum.
+    /// </summary>
+    internal sealed unsafe class Timeline
+    {
+        public const ulong Never = ulong.MaxValue;
+
+        private readonly CoreState* state;
+        private readonly List<Alarm> alarms = new();
+        private readonly Queue<Action> deferred = new();
+
+        public Timeline(CoreState* state)
+        {
+            this.state = state;
+            Cycles = new TickCounter(state, 1, 1);
+            Nanoseconds = new TickCounter(state, 1, 1);
+            ReferenceTicks = new TickCounter(state, 0, 1);
+        }
+
+        public TickCounter Cycles { get; }
+
+        public TickCounter Nanoseconds { get; }
+
+        /// <summary>The watchdog's tick, normally a microsecond, which TIMER and SysTick share.</summary>
+        public TickCounter ReferenceTicks { get; }
+
+        public ulong SystemHz { get; private set; }
+
+        public ulong NextAlarmCycle { get; private set; } = Never;
+
+        public void SetClocks(ulong systemHz, ulong referenceTickHz)
+        {
+            SystemHz = systemHz;
+            Nanoseconds.SetRate(1_000_000_000, systemHz);
+            ReferenceTicks.SetRate(referenceTickHz, systemHz);
+            Reschedule();
+        }
+
+        public Alarm NewAlarm(Action ring)
+        {
+            alarms.Add(new Alarm(this, ring));
+            return alarms[^1];
+        }
+
+        /// <summary>Does something as soon as the current instruction has finished.</summary>
+        public void Defer(Action action)
+        {
+            deferred.Enqueue(action);
+            Reschedule();
+        }
+
+        public void RingAlarms()
+        {
+            while (deferred.TryDequeue(out Action action))
+            {
+                action();
+            }
+            foreach (Alarm alarm in alarms)
+            {
+                alarm.RingIfDue(state->Cycles);
+            }
+            Reschedule();
+        }
+
+        public void Reschedule()
+        {
+            NextAlarmCycle = deferred.Count > 0 ? 0 : Never;
+            foreach (Alarm alarm in alarms)
+            {
+                NextAlarmCycle = Math.Min(NextAlarmCycle, alarm.Cycle);
+            }
+        }
+    }
+
+    /// <summary>A count that rises by a fixed number of ticks in a fixed number of cycles.</summary>
+    internal sealed unsafe class TickCounter
+    {
+        private readonly CoreState* state;
+        private ulong ticks;
+        private ulong perCycles;
+        private ulong startTick;
+        private ulong startCycle;
+
+        public TickCounter(CoreState* state, ulong ticks, ulong perCycles)
+        {
+            this.state = state;
+            (this.ticks, this.perCycles) = (ticks, perCycles);
+        }
+
+        public ulong Now => startTick + (ulong)((UInt128)(state->Cycles - startCycle) * ticks / perCycles);
+
+        public void SetRate(ulong newTicks, ulong newPerCycles)
+        {
+            if ((newTicks, newPerCycles) != (ticks, perCycles))
+            {
+                (startTick, startCycle, ticks, perCycles) = (Now, state->Cycles, newTicks, newPerCycles);
+            }
+        }
+
+        /// <summary>The first cycle at which the count has reached a value.</summary>
+        public ulong CycleOf(ulong tick) =>
+            tick <= startTick ? startCycle
+            : ticks == 0 ? Timeline.Never
+            : startCycle + (ulong)(((UInt128)(tick - startTick) * perCycles + ticks - 1) / ticks);
+    }
+
+    /// <summary>Calls back once, between two instructions, when a counter reaches a value.</summary>
+    internal sealed class Alarm
+    {
+        private readonly Timeline timeline;
+        private readonly Action ring;
+        private TickCounter counter;
+        private ulong tick;
+
+        public Alarm(Timeline timeline, Action ring) => (this.timeline, this.ring) = (timeline, ring);
+
+        public bool IsSet => counter != null;
+
+        public ulong Cycle => counter?.CycleOf(tick) ?? Timeline.Never;
+
+        public void Set(TickCounter on, ulong at)
+        {
+            (counter, tick) = (on, at);
+            timeline.Reschedule();
+        }
+
+        public void Cancel() => Set(null, 0);
+
+        public void RingIfDue(ulong now)
+        {
+            if (Cycle <= now)
+            {
+                counter = null;
+                ring();
+            }
+        }
+    }
+}

@@ -1,0 +1,167 @@
+using System;
+using System.Collections.Generic;
+using System.Runtime.InteropServices;
+
+namespace Antmicro.Renode.Peripherals.RP2040
+{
+    /// <summary>
+    /// The fast path. Code that runs often is translated to .NET IL, a region at a time, and
+    /// whatever is rare or delicate is left to the interpreter: peripherals, faults, exceptions,
+    /// watched addresses, and the last cycles before an alarm. Both count exactly the same.
+    /// </summary>
+    internal sealed unsafe class CodeCache : IDisposable
+    {
+        private const int PageBits = 12;
+
+        private readonly Core core;
+        private readonly HashSet<uint> watched = new();
+        private readonly Slot[][] pages = new Slot[(MemoryMap.SramBase + MemoryMap.SramBytes) >> PageBits][];
+
+        /// <summary>A byte for each word of SRAM: non-zero if it holds translated code.</summary>
+        private readonly byte* sramCode = (byte*)NativeMemory.AllocZeroed(MemoryMap.SramBytes / 4);
+
+        private readonly List<uint> usedPages = new();
+
+        public CodeCache(Core core)
+        {
+            this.core = core;
+            core.Cache.MissCostChanged += Clear;
+        }
+
+        public enum Outcome
+        {
+            /// <summary>The cycle limit was reached, so an alarm may be due.</summary>
+            Ran,
+
+            /// <summary>The next instruction is for the interpreter.</summary>
+            Interpret,
+        }
+
+        /// <summary>Translating an instruction costs about as much as interpreting it this many times.</summary>
+        public uint HotCount { get; set; } = 1000;
+
+        /// <summary>Keeps translated code away from an address, so that the core sees each arrival there.</summary>
+        public void Watch(uint address)
+        {
+            if (watched.Add(address) && MemoryMap.IsMemory(address))
+            {
+                if (SlotAt(address).Covered)
+                {
+                    Clear();
+                }
+                SlotAt(address).Watched = true;
+            }
+        }
+
+        public bool IsWatched(uint address) => MemoryMap.IsMemory(address) && SlotAt(address).Watched;
+
+        public void NoteWrite(uint sramAddress)
+        {
+            if (sramCode[(sramAddress - MemoryMap.SramBase) / 4] != 0)
+            {
+                Clear();
+            }
+        }
+
+        /// <summary>Forgets every translation. Call it when code or timing has changed.</summary>
+        public void Clear()
+        {
+            foreach (uint page in usedPages)
+            {
+                foreach (ref Slot slot in pages[page].AsSpan())
+                {
+                    slot = new Slot { Watched = slot.Watched };
+                }
+            }
+            NativeMemory.Clear(sramCode, MemoryMap.SramBytes / 4);
+        }
+
+        /// <summary>Runs translated code from the PC for as long as there is any.</summary>
+        public Outcome Run(bool afterJump)
+        {
+            CoreState* state = core.State;
+            byte* sram = core.Memory.Map.Sram, resident = core.Cache.Resident;
+            for (uint pc = state->R[Instruction.Pc]; MemoryMap.IsMemory(pc); pc = state->R[Instruction.Pc])
+            {
+                ref Slot slot = ref SlotAt(pc);
+                if (slot.Code == null && !BecomesHot(ref slot, pc, afterJump))
+                {
+                    break;
+                }
+                int exit = slot.Code.Enter(state, sram, resident, sramCode, slot.Block);
+                if (exit != TranslatedRegion.LeftRegion)
+                {
+                    slot.Code.Handovers[exit].Apply(state);
+                    break;
+                }
+                afterJump = true;
+            }
+            return state->Cycles >= state->CycleLimit ? Outcome.Ran : Outcome.Interpret;
+        }
+
+        public void Dispose() => NativeMemory.Free(sramCode);
+
+        private bool BecomesHot(ref Slot slot, uint pc, bool afterJump)
+        {
+            // After a handover the interpreter finishes the block. That is no reason to translate it again.
+            if (slot.Watched || slot.Covered && !afterJump || ++slot.Count < HotCount)
+            {
+                return false;
+            }
+            var region = new Region(pc, core.Memory.Map, IsWorthIncluding, address => SlotAt(address).Covered);
+            if (region.Blocks.Count == 0)
+            {
+                slot.Count = 0;
+                return false;
+            }
+
+            TranslatedRegion code = new RegionCompiler(region, core).Compile();
+            for (int index = 0; index < region.Blocks.Count; index++)
+            {
+                ref Slot head = ref SlotAt(region.Blocks[index].Start);
+                if (head.Code == null)
+                {
+                    (head.Code, head.Block) = (code, index);
+                }
+                foreach ((uint address, Instruction instruction) in region.Blocks[index].Instructions)
+                {
+                    Cover(address, instruction.Bytes);
+                }
+            }
+            return true;
+        }
+
+        private bool IsWorthIncluding(uint address) =>
+            MemoryMap.IsMemory(address) && !SlotAt(address).Watched
+            && (SlotAt(address).Covered || SlotAt(address).Count >= HotCount / 16);
+
+        private void Cover(uint address, uint bytes)
+        {
+            ref Slot slot = ref SlotAt(address);
+            (slot.Covered, slot.Count) = (true, 0);
+            if (MemoryMap.IsSram(address))
+            {
+                sramCode[(address - MemoryMap.SramBase) / 4] = sramCode[(address + bytes - 1 - MemoryMap.SramBase) / 4] = 1;
+            }
+        }
+
+        private ref Slot SlotAt(uint address) =>
+            ref (pages[address >> PageBits] ?? NewPage(address >> PageBits))[address % (1 << PageBits) / 2];
+
+        private Slot[] NewPage(uint page)
+        {
+            usedPages.Add(page);
+            return pages[page] = new Slot[(1 << PageBits) / 2];
+        }
+
+        /// <summary>What is known about one halfword of code.</summary>
+        private struct Slot
+        {
+            public TranslatedRegion Code;
+            public int Block;
+            public uint Count;
+            public bool Covered;
+            public bool Watched;
+        }
+    }
+}

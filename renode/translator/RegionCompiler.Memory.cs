@@ -1,0 +1,144 @@
+using System.Numerics;
+using System.Reflection.Emit;
+using static System.Reflection.Emit.OpCodes;
+
+namespace Antmicro.Renode.Peripherals.RP2040
+{
+    /// <summary>Loads, stores and the flash cache. An instruction hands over before it has changed anything.</summary>
+    internal sealed unsafe partial class RegionCompiler
+    {
+        /// <summary>One read of a known word of flash.</summary>
+        private void EmitFlashAccess(uint address)
+        {
+            if (core.Parameters.EvictsLeastRecentlyUsed)
+            {
+                // Under LRU a hit changes the cache too.
+                il.Op(Emitter.Helpers).Constant(address).Constant(0).Call(typeof(RegionHelpers), nameof(RegionHelpers.Read)).Op(Pop);
+                return;
+            }
+            tally.FlashAccesses++;
+            Label cached = il.NewLabel();
+            il.Op(Emitter.Resident).Offset(FlashCache.WordOf(address)).Op(Ldind_U1).Branch(Brfalse, RarePath(() =>
+                il.Op(Emitter.Helpers).Constant(address).Call(typeof(RegionHelpers), nameof(RegionHelpers.Miss)).Branch(Br, cached)));
+            il.Mark(cached);
+        }
+
+        private void EmitLoad(in Instruction i)
+        {
+            uint literal = ((pc + 4) & ~3u) + i.Imm;
+            if (i.Rn == Instruction.AlignedPc && MemoryMap.IsFlash(literal))
+            {
+                EmitFlashAccess(literal);
+                il.Constant(*(uint*)core.Memory.Map.Locate(literal)).Put(result);
+                Write(i.Rd);
+                return;
+            }
+
+            OpCode load = i.Op switch
+            {
+                Op.Ldrb => Ldind_U1,
+                Op.Ldrsb => Ldind_I1,
+                Op.Ldrh => Ldind_U2,
+                Op.Ldrsh => Ldind_I2,
+                _ => Ldind_U4,
+            };
+            uint alignmentMask = (uint)i.AccessBytes - 1;
+            Label loaded = il.NewLabel(), handover = HandOver();
+            Label elsewhere = i.Rn == Instruction.Sp ? handover : RarePath(() =>
+            {
+                il.Op(Emitter.Helpers).Get(a).Op(Add, MemoryMap.SramBase).Constant(alignmentMask)
+                    .Call(typeof(RegionHelpers), nameof(RegionHelpers.Read)).Put(host);
+                il.Get(host).Branch(Brfalse, handover);
+                il.Get(host).Op(load).Put(result).Branch(Br, loaded);
+            });
+
+            Read(i.Rn);
+            ReadOperand(i).Op(Add);
+            EmitSramOffset(i.AccessBytes, i.AccessBytes, elsewhere);
+            il.Op(Emitter.Sram).Index(a).Op(load).Put(result);
+            il.Mark(loaded);
+            Write(i.Rd);
+        }
+
+        private void EmitStore(in Instruction i)
+        {
+            Label handover = HandOver();
+            Read(i.Rn);
+            ReadOperand(i).Op(Add);
+            EmitSramOffset(i.AccessBytes, i.AccessBytes, handover);
+            EmitCodeCheck(words: 1, handover);
+            il.Op(Emitter.Sram).Index(a);
+            Read(i.Rd).Op(i.AccessBytes switch { 1 => Stind_I1, 2 => Stind_I2, _ => Stind_I4 });
+        }
+
+        private void EmitMultiple(in Instruction i)
+        {
+            Label handover = HandOver();
+            bool stores = i.Op is Op.Stm or Op.Push;
+            uint bytes = 4 * (uint)i.ListLength;
+            Read(i.Rn).Op(Sub, i.Op == Op.Push ? bytes : 0);
+            EmitSramOffset(4, (int)bytes, handover);
+            if (stores)
+            {
+                EmitCodeCheck(i.ListLength, handover);
+            }
+            else if (i.Jumps)
+            {
+                il.Op(Emitter.Sram).Index(a).Offset(bytes - 4).Op(Ldind_U4).Put(target);
+                EmitInterworkCheck();
+            }
+
+            int offset = 0;
+            for (int register = 0; register < Instruction.Pc; register++)
+            {
+                if (i.Lists(register))
+                {
+                    if (stores)
+                    {
+                        il.Op(Emitter.Sram).Index(a).Offset(offset).Load(Emitter.Register(register)).Op(Stind_I4);
+                    }
+                    else
+                    {
+                        il.Store(Emitter.Register(register), e => e.Op(Emitter.Sram).Index(a).Offset(offset).Op(Ldind_U4));
+                    }
+                    offset += 4;
+                }
+            }
+            if (stores || !i.Lists(i.Rn))
+            {
+                il.Get(a).Op(Add, MemoryMap.SramBase + (i.Op == Op.Push ? 0 : bytes)).Put(result);
+                Write(i.Rn);
+            }
+        }
+
+        /// <summary>
+        /// Turns the address on the stack into an offset into SRAM, in the local <c>a</c>. The rotation
+        /// moves the alignment bits to the top, so that one comparison checks range and alignment.
+        /// </summary>
+        private void EmitSramOffset(int alignment, int bytes, Label elsewhere)
+        {
+            uint shift = (uint)BitOperations.Log2((uint)alignment);
+            il.Op(Sub, MemoryMap.SramBase).Put(a).Get(a);
+            if (shift != 0)
+            {
+                il.Op(Shr_Un, shift).Get(a).Op(Shl, 32 - shift).Op(Or);
+            }
+            il.Constant((MemoryMap.SramBytes - (uint)bytes) >> (int)shift).Branch(Bgt_Un, elsewhere);
+        }
+
+        /// <summary>A store to translated code is for the interpreter, which drops the translation.</summary>
+        private void EmitCodeCheck(int words, Label handover)
+        {
+            il.Get(a).Op(Shr_Un, 2).Put(b);
+            for (int word = 0; word < words; word++)
+            {
+                il.SramCode().Index(b).Offset(word).Op(Ldind_U1);
+                if (word > 0)
+                {
+                    il.Op(Or);
+                }
+            }
+            il.Branch(Brtrue, handover);
+        }
+    }
+}

@@ -1,0 +1,265 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Reflection.Emit;
+using static System.Reflection.Emit.OpCodes;
+
+namespace Antmicro.Renode.Peripherals.RP2040
+{
+    /// <summary>
+    /// Turns a region into one method. This part has the blocks, their costs and their branches;
+    /// the other two have arithmetic and memory. Registers stay in <see cref="CoreState"/>, so a
+    /// handover to the interpreter has nothing to write back.
+    /// </summary>
+    internal sealed unsafe partial class RegionCompiler
+    {
+        private static readonly int PcField = Emitter.Register(Instruction.Pc);
+        private static readonly int BufferedField = Emitter.Field(nameof(CoreState.Buffered));
+        private static readonly int LowestSpField = Emitter.Field(nameof(CoreState.LowestSp));
+        private static readonly int CyclesField = Emitter.Field(nameof(CoreState.Cycles));
+        private static readonly int CycleLimitField = Emitter.Field(nameof(CoreState.CycleLimit));
+        private static readonly int InstructionsField = Emitter.Field(nameof(CoreState.Instructions));
+        private static readonly int MultipliesField = Emitter.Field(nameof(CoreState.Multiplies));
+        private static readonly int FlashAccessesField = Emitter.Field(nameof(CoreState.FlashAccesses));
+
+        private readonly Region region;
+        private readonly Core core;
+        private readonly DynamicMethod method;
+        private readonly Emitter il;
+        private readonly Dictionary<uint, Label> blocks;
+        private readonly List<Handover> handovers = new();
+
+        /// <summary>Rare paths, which are written after all the blocks to keep the usual path straight.</summary>
+        private readonly Queue<Action> rarePaths = new();
+
+        private readonly LocalBuilder a;
+        private readonly LocalBuilder b;
+        private readonly LocalBuilder result;
+        private readonly LocalBuilder target;
+        private readonly LocalBuilder host;
+        private readonly Label indirectJump;
+
+        // The instruction being translated, and what its block has cost before it.
+        private uint pc;
+        private Tally tally;
+
+        public RegionCompiler(Region region, Core core)
+        {
+            this.region = region;
+            this.core = core;
+            Type[] arguments = { typeof(RegionHelpers), typeof(CoreState*), typeof(byte*), typeof(byte*), typeof(byte*), typeof(int) };
+            method = new DynamicMethod($"region_{region.Blocks[0].Start:x8}", typeof(int), arguments, typeof(Core).Module, skipVisibility: true);
+            il = new Emitter(method.GetILGenerator());
+            blocks = region.Blocks.ToDictionary(block => block.Start, _ => il.NewLabel());
+            (a, b, result, target) = (il.NewLocal<uint>(), il.NewLocal<uint>(), il.NewLocal<uint>(), il.NewLocal<uint>());
+            host = il.NewLocal<IntPtr>();
+            indirectJump = il.NewLabel();
+        }
+
+        public TranslatedRegion Compile()
+        {
+            il.SwitchOnBlock(region.Blocks.Select(block => blocks[block.Start]).ToArray());
+            region.Blocks.ForEach(EmitBlock);
+            EmitIndirectJump();
+            while (rarePaths.TryDequeue(out Action emit))
+            {
+                emit();
+            }
+            return new TranslatedRegion(method.CreateDelegate<RegionMethod>(new RegionHelpers(core)), handovers.ToArray());
+        }
+
+        private void EmitBlock(BasicBlock block)
+        {
+            (pc, tally) = (block.Start, default);
+            il.Mark(blocks[pc]);
+            il.LoadCounter(CyclesField).Constant(MostCycles(block)).Op(Conv_U8).Op(Add).LoadCounter(CycleLimitField)
+                .Branch(Bgt_Un, HandOver(buffered: (pc & 2) == 0 ? false : null));
+
+            // A block that starts in the middle of a word fetches that word only if it was jumped to.
+            if ((pc & 2) != 0 && MemoryMap.IsFlash(pc))
+            {
+                Label fetched = il.NewLabel();
+                il.Load(BufferedField).Branch(Brtrue, fetched);
+                uint before = tally.FlashAccesses;
+                EmitFlashAccess(pc);
+                il.Count(FlashAccessesField, tally.FlashAccesses - before);
+                tally.FlashAccesses = before;
+                il.Mark(fetched);
+            }
+
+            Flags[] needed = FlagsNeededAfterEach(block);
+            for (int index = 0; index < needed.Length; index++)
+            {
+                pc = block.Instructions[index].Address;
+                Instruction instruction = block.Instructions[index].Instruction;
+                uint word = pc + (pc & 2);
+                if (word < pc + instruction.Bytes && MemoryMap.IsFlash(word))
+                {
+                    EmitFlashAccess(word);
+                }
+                EmitInstruction(instruction, needed[index]);
+                tally.Cycles += InstructionTiming.Cycles(instruction, core.Parameters);
+                tally.Instructions++;
+                tally.Multiplies += instruction.Op == Op.Muls ? 1u : 0;
+            }
+
+            il.Count(CyclesField, tally.Cycles);
+            il.Count(InstructionsField, tally.Instructions);
+            il.Count(MultipliesField, tally.Multiplies);
+            il.Count(FlashAccessesField, tally.FlashAccesses);
+            EmitBlockEnd(block.Instructions[^1].Instruction);
+        }
+
+        /// <summary>The block's cost if every fetch and every load were to miss.</summary>
+        private uint MostCycles(BasicBlock block) => InstructionTiming.TakenBranchExtraCycles + core.Cache.MissCycles
+            + (uint)block.Instructions.Sum(item =>
+                InstructionTiming.Cycles(item.Instruction, core.Parameters) + (item.Instruction.IsLoad ? 2 : 1) * core.Cache.MissCycles);
+
+        private void EmitInstruction(in Instruction i, Flags needed)
+        {
+            switch (i.Op)
+            {
+                case Op.B or Op.BCond or Op.Nop:
+                    break;
+                case Op.Bl:
+                    EmitLink(i);
+                    break;
+                case Op.Bx or Op.Blx:
+                    Read(i.Rm).Put(target);
+                    EmitInterworkCheck();
+                    if (i.Op == Op.Blx)
+                    {
+                        EmitLink(i);
+                    }
+                    break;
+                case var _ when i.IsLoad:
+                    EmitLoad(i);
+                    break;
+                case var _ when i.IsStore:
+                    EmitStore(i);
+                    break;
+                case var _ when i.IsMultiple:
+                    EmitMultiple(i);
+                    break;
+                default:
+                    EmitArithmetic(i, needed);
+                    break;
+            }
+        }
+
+        private void EmitLink(in Instruction i)
+        {
+            uint next = pc + i.Bytes;
+            il.Store(Emitter.Register(Instruction.Lr), e => e.Constant(next | 1));
+        }
+
+        /// <summary>Leaves exception returns, and addresses without the Thumb bit, to the interpreter.</summary>
+        private void EmitInterworkCheck() =>
+            il.Get(target).Op(And, 0x80000001).Constant(1).Branch(Bne_Un, HandOver());
+
+        private void EmitBlockEnd(in Instruction last)
+        {
+            uint next = pc + last.Bytes;
+            if (last.Op == Op.BCond)
+            {
+                Label notTaken = il.NewLabel();
+                EmitEvenCondition(last.Rd >> 1);
+                il.Branch((last.Rd & 1) == 0 ? Brfalse : Brtrue, notTaken);
+                il.Count(CyclesField, InstructionTiming.TakenBranchExtraCycles);
+                GoTo(last.Target(pc), buffered: 0);
+                il.Mark(notTaken);
+            }
+
+            if (last.Op is Op.B or Op.Bl)
+            {
+                GoTo(last.Target(pc), buffered: 0);
+            }
+            else if (last.Jumps)
+            {
+                il.Branch(Br, indirectJump);
+            }
+            else
+            {
+                GoTo(next, buffered: next & 2);
+            }
+        }
+
+        private void GoTo(uint address, uint buffered)
+        {
+            bool inside = blocks.TryGetValue(address, out Label block);
+            if (!inside || (address & 2) != 0)
+            {
+                il.Store(BufferedField, e => e.Constant(buffered));
+            }
+            if (inside)
+            {
+                il.Branch(Br, block);
+                return;
+            }
+            il.Store(PcField, e => e.Constant(address));
+            Return(TranslatedRegion.LeftRegion);
+        }
+
+        private void EmitIndirectJump()
+        {
+            il.Mark(indirectJump);
+            il.Store(BufferedField, e => e.Constant(0));
+            il.Get(target).Op(And, ~1u).Put(target);
+            foreach (uint address in region.ReturnAddresses.Where(blocks.ContainsKey))
+            {
+                il.Get(target).Constant(address).Branch(Beq, blocks[address]);
+            }
+            il.Store(PcField, e => e.Get(target));
+            Return(TranslatedRegion.LeftRegion);
+        }
+
+        /// <summary>A label that leaves the current instruction, already fetched, to the interpreter.</summary>
+        private Label HandOver(bool? buffered = true)
+        {
+            int index = handovers.Count;
+            handovers.Add(new Handover(pc, tally, buffered));
+            return RarePath(() => Return(index));
+        }
+
+        private Label RarePath(Action emit)
+        {
+            Label label = il.NewLabel();
+            rarePaths.Enqueue(() =>
+            {
+                il.Mark(label);
+                emit();
+            });
+            return label;
+        }
+
+        private void Return(int exit) => il.Constant((uint)exit).Op(Ret);
+
+        private Emitter Read(int register) => register switch
+        {
+            Instruction.Pc => il.Constant(pc + 4),
+            Instruction.AlignedPc => il.Constant((pc + 4) & ~3u),
+            _ => il.Load(Emitter.Register(register)),
+        };
+
+        private Emitter ReadOperand(in Instruction i) => i.HasImmediate ? il.Constant(i.Imm) : Read(i.Rm);
+
+        /// <summary>Writes the local <c>result</c> to a register.</summary>
+        private void Write(int register)
+        {
+            if (register == Instruction.Pc)
+            {
+                il.Get(result).Put(target);
+                return;
+            }
+            if (register == Instruction.Sp)
+            {
+                Label higher = il.NewLabel();
+                il.Get(result).Op(And, ~3u).Put(result);
+                il.Get(result).Load(LowestSpField).Branch(Bge_Un, higher);
+                il.Store(LowestSpField, e => e.Get(result));
+                il.Mark(higher);
+            }
+            il.Store(Emitter.Register(register), e => e.Get(result));
+        }
+    }
+}

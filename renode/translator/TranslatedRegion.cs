@@ -1,0 +1,73 @@
+using System.Runtime.CompilerServices;
+
+namespace Antmicro.Renode.Peripherals.RP2040
+{
+    /// <summary>Runs a region from one of its blocks. Returns an index into its handovers, or LeftRegion.</summary>
+    internal unsafe delegate int RegionMethod(CoreState* state, byte* sram, byte* resident, byte* sramCode, int block);
+
+    internal sealed class TranslatedRegion
+    {
+        public const int LeftRegion = -1;
+
+        public readonly RegionMethod Enter;
+        public readonly Handover[] Handovers;
+
+        public TranslatedRegion(RegionMethod enter, Handover[] handovers) => (Enter, Handovers) = (enter, handovers);
+    }
+
+    /// <summary>What a block has cost so far. Translated code adds it to the counters once, at the block's end.</summary>
+    internal struct Tally
+    {
+        public uint Cycles;
+        public uint Instructions;
+        public uint Multiplies;
+        public uint FlashAccesses;
+    }
+
+    /// <summary>A point at which translated code leaves an instruction, not yet begun, to the interpreter.</summary>
+    internal readonly unsafe struct Handover
+    {
+        private readonly uint pc;
+        private readonly Tally tally;
+        private readonly bool? buffered;
+
+        public Handover(uint pc, Tally tally, bool? buffered) => (this.pc, this.tally, this.buffered) = (pc, tally, buffered);
+
+        public void Apply(CoreState* state)
+        {
+            state->R[Instruction.Pc] = pc;
+            state->Cycles += tally.Cycles;
+            state->Instructions += tally.Instructions;
+            state->Multiplies += tally.Multiplies;
+            state->FlashAccesses += tally.FlashAccesses;
+            state->Buffered = buffered switch { true => 1, false => 0, null => state->Buffered };
+        }
+    }
+
+    /// <summary>The calls that translated code makes. It is the first argument of every region's method.</summary>
+    internal sealed unsafe class RegionHelpers
+    {
+        private readonly FlashCache cache;
+        private readonly MemoryMap map;
+
+        public RegionHelpers(Core core) => (cache, map) = (core.Cache, core.Memory.Map);
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        public void Miss(uint address) => cache.Miss(address);
+
+        /// <summary>Charges for an aligned read of flash or ROM and locates it. Null for any other read.</summary>
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        public byte* Read(uint address, uint alignmentMask)
+        {
+            if ((address & alignmentMask) != 0 || !MemoryMap.IsMemory(address))
+            {
+                return null;
+            }
+            if (MemoryMap.IsFlash(address))
+            {
+                cache.Access(address);
+            }
+            return map.Locate(address);
+        }
+    }
+}
