@@ -1,0 +1,147 @@
+/* The layout of an image. CMake fills in the @names@, and the SDK's crt0 needs the __names.
+ *
+ * SRAM, from the bottom:
+ *   the scheme's stack, so that an overflow runs into the MPU's guard and not into data
+ *   code, with --code sram; data; the request and the result
+ *   the heap
+ *   scratch X and Y: the harness's stack, which the fault handlers use too
+ *
+ * In flash, the scheme and the helpers that it calls come first and together. So a change to the
+ * harness does not move them in the cache, and they do not evict each other needlessly.
+ */
+MEMORY
+{
+    FLASH (rx) : ORIGIN = 0x10000000, LENGTH = 2M
+    RAM (rwx) : ORIGIN = 0x20000000, LENGTH = 256K
+    SCRATCH (rw) : ORIGIN = 0x20040000, LENGTH = 8K
+}
+REGION_ALIAS("CODE", @PQ_CODE_REGION@)
+ENTRY(_entry_point)
+
+SECTIONS
+{
+    .boot : {
+        __flash_binary_start = .;
+        KEEP(*(.boot2))
+        __logical_binary_start = .;
+        KEEP(*(.vectors .binary_info_header))
+        KEEP(*(.reset))
+        . = ALIGN(1K);
+    } > FLASH
+
+    /* Unless a size was asked for, the stack has all that the rest leaves, less a KiB for alignment. */
+    .stack (NOLOAD) : {
+        pq_stack_bottom = .;
+        . += @PQ_STACK_BYTES@ ? @PQ_STACK_BYTES@ : (LENGTH(RAM) - 1K - @PQ_HEAP_BYTES@
+            - (ORIGIN(CODE) == ORIGIN(RAM) ? SIZEOF(.scheme_text) + SIZEOF(.text) : 0)
+            - SIZEOF(.ram_vector_table) - SIZEOF(.scheme_data) - SIZEOF(.data)
+            - SIZEOF(.scheme_bss) - SIZEOF(.bss) - SIZEOF(.frames)) / 1K * 1K;
+        pq_stack_top = .;
+    } > RAM
+    .ram_vector_table (NOLOAD) : ALIGN(256) { *(.ram_vector_table) } > RAM
+
+    .scheme_text : ALIGN_WITH_INPUT {
+        __ram_text_start__ = .;
+        *libscheme.a:(.text* .rodata*)
+        . = ALIGN(8);
+    } > CODE AT > FLASH
+    __ram_text_source__ = LOADADDR(.scheme_text);
+
+    /* As in the SDK's own layout, libgcc runs from SRAM. It goes in .data. */
+    .text : ALIGN_WITH_INPUT {
+        *_aeabi.S.o*(.text*)
+        */divider_hardware.S.o*(.text*)
+        */malloc.c.o*(.text*)
+        *(.text.pq_randombytes .text._sbrk)
+        *libc.a:(.text* .rodata*)
+        *libg.a:(.text* .rodata*)
+
+        *(EXCLUDE_FILE(*libgcc.a:) .text*)
+        *(EXCLUDE_FILE(*libgcc.a:) .rodata*)
+        *(.flashdata*)
+        . = ALIGN(4);
+        __preinit_array_start = .;
+        KEEP(*(SORT(.preinit_array.*) .preinit_array))
+        __preinit_array_end = .;
+        __init_array_start = .;
+        KEEP(*(SORT(.init_array.*) .init_array))
+        __init_array_end = .;
+        __binary_info_start = .;
+        KEEP(*(.binary_info.keep.*))
+        *(.binary_info.*)
+        __binary_info_end = .;
+        . = ALIGN(8);
+        __ram_text_end__ = .;
+    } > CODE AT > FLASH
+
+    /* Before each call, pq_data and pq_bss are set back: the scheme's globals and the allocator's. */
+    .scheme_data : ALIGN_WITH_INPUT {
+        __data_start__ = .;
+        pq_data_start = .;
+        *libscheme.a:(.data* .time_critical*)
+        . = ALIGN(8);
+    } > RAM AT > FLASH
+    __etext = LOADADDR(.scheme_data);
+    pq_data_source = __etext;
+
+    .data : ALIGN_WITH_INPUT {
+        *:*mallocr.o(.data*)
+        . = ALIGN(4);
+        pq_data_end = .;
+        *(.text* .rodata* .time_critical* .data* .after_data.*)
+        . = ALIGN(4);
+        __mutex_array_start = .;
+        KEEP(*(SORT(.mutex_array.*) .mutex_array))
+        __mutex_array_end = .;
+        . = ALIGN(8);
+        __data_end__ = .;
+    } > RAM AT > FLASH
+    __flash_binary_end = LOADADDR(.data) + SIZEOF(.data);
+
+    .scheme_bss (NOLOAD) : {
+        __bss_start__ = .;
+        pq_bss_start = .;
+        *libscheme.a:(.bss* COMMON)
+        . = ALIGN(4);
+    } > RAM AT > RAM
+    .bss (NOLOAD) : {
+        *:*mallocr.o(.bss* COMMON)
+        . = ALIGN(4);
+        pq_bss_end = .;
+        *(.bss* COMMON .uninitialized_data*)
+        . = ALIGN(4);
+        __bss_end__ = .;
+    } > RAM AT > RAM
+
+    .frames (NOLOAD) : ALIGN(8) {
+        pq_request_buffer = .;
+        . += @PQ_REQUEST_BYTES@;
+        pq_request_buffer_end = .;
+        . = ALIGN(8);
+        pq_result_buffer = .;
+        . += @PQ_RESULT_BYTES@;
+        pq_result_buffer_end = .;
+        . = ALIGN(8);
+    } > RAM AT > RAM
+    .heap (NOLOAD) : {
+        pq_heap_bottom = .;
+        . += @PQ_HEAP_BYTES@;
+    } > RAM AT > RAM
+    pq_heap_top = ORIGIN(RAM) + LENGTH(RAM);
+
+    __StackLimit = pq_heap_top;
+    __StackBottom = ORIGIN(SCRATCH);
+    __StackTop = ORIGIN(SCRATCH) + LENGTH(SCRATCH);
+    __scratch_x_source__ = 0; /* which ends crt0's table of things to copy */
+    __scratch_x_start__ = 0;
+    __scratch_x_end__ = 0;
+    __scratch_y_source__ = 0;
+    __scratch_y_start__ = 0;
+    __scratch_y_end__ = 0;
+
+    /DISCARD/ : { *(.ARM.exidx* .ARM.extab* .eh_frame* .init .fini .fini_array* .stack .stack1 .heap) }
+}
+
+ASSERT(__logical_binary_start - __flash_binary_start == 256, "boot stage 2 must be 256 bytes")
+ASSERT(__malloc_av_ >= pq_data_start && __malloc_av_ < pq_data_end, "this C library's allocator cannot be reset between calls")
+ASSERT(__data_end__ - __data_start__ == __flash_binary_end - __etext, "crt0 copies the data in one piece")

@@ -1,0 +1,74 @@
+/* pico_stdio would translate line ends and merge the two links, so this uses the drivers directly.
+ */
+#include "link.h"
+
+#include "hardware/gpio.h"
+#include "hardware/irq.h"
+#include "hardware/sync.h"
+#include "hardware/uart.h"
+#include "pico/stdio/driver.h"
+#include "pico/stdio_usb.h"
+#include "tusb.h"
+
+#define UART_BAUD 921600
+#define UART_TX_PIN 0
+#define UART_RX_PIN 1
+
+/* The indices are bytes, so they wrap with the ring. */
+static volatile uint8_t ring[256];
+static volatile uint8_t ring_head, ring_tail;
+
+static void on_uart_interrupt(void) {
+    while (uart_is_readable(uart0)) {
+        if ((uint8_t)(ring_head + 1) == ring_tail) {
+            irq_set_enabled(UART0_IRQ, false); /* until pq_link_read has made room */
+            return;
+        }
+        ring[ring_head++] = (uint8_t)uart_get_hw(uart0)->dr;
+    }
+}
+
+void pq_link_init(void) {
+    gpio_pull_up(UART_RX_PIN); /* or a floating pin reads as noise */
+    gpio_set_function(UART_TX_PIN, GPIO_FUNC_UART);
+    gpio_set_function(UART_RX_PIN, GPIO_FUNC_UART);
+    uart_init(uart0, UART_BAUD);
+    irq_set_exclusive_handler(UART0_IRQ, on_uart_interrupt);
+    uart_set_irqs_enabled(uart0, true, false);
+    irq_set_enabled(UART0_IRQ, true);
+
+    stdio_usb_init();
+    stdio_set_driver_enabled(&stdio_usb, false); /* a scheme's printf must not reach the link */
+}
+
+size_t pq_link_read(pq_link link, uint8_t *buffer, size_t room_bytes) {
+    if (link == PQ_USB) {
+        int bytes = stdio_usb.in_chars((char *)buffer, (int)room_bytes);
+        return bytes > 0 ? (size_t)bytes : 0;
+    }
+    size_t bytes = 0;
+    while (bytes < room_bytes && ring_tail != ring_head) {
+        buffer[bytes++] = ring[ring_tail];
+        ring_tail++;
+    }
+    irq_set_enabled(UART0_IRQ, true);
+    return bytes;
+}
+
+void pq_link_write(pq_link link, const void *data, size_t bytes) {
+    if (link == PQ_USB) {
+        stdio_usb.out_chars(data, (int)bytes);
+    } else {
+        uart_write_blocking(uart0, data, bytes);
+    }
+}
+
+void pq_link_idle(void) {
+    /* WFI wakes on a pending interrupt even while they are masked, so no byte can slip between
+     * the check and the sleep. */
+    uint32_t interrupts = save_and_disable_interrupts();
+    if (ring_tail == ring_head && !(stdio_usb_connected() && tud_cdc_available())) {
+        __wfi();
+    }
+    restore_interrupts(interrupts);
+}
