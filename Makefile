@@ -1,0 +1,49 @@
+# A thin front to the pqpico command. Pass it arguments as: make sim ARGS="ml-kem-768 --runs 30"
+
+PYTHON ?= python3
+BIN := .venv/bin
+ENV := .venv/installed
+C_FILES = $(shell find firmware tests -name '*.[ch]')
+
+.PHONY: help setup sim paper report test lint lock
+
+help: ## List these targets
+	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 8
+
+setup: $(ENV) ## Fetch and build every tool and source; after this, all works offline
+	$(BIN)/pqpico setup
+
+sim: $(ENV) ## Run the quick campaign in Renode and write the report
+	$(BIN)/pqpico sim $(ARGS)
+
+paper: $(ENV) ## Run the paper's whole campaign, RSA keygen included
+	$(BIN)/pqpico sim --campaign paper $(ARGS)
+
+report: $(ENV) ## Write the newest run's report again
+	$(BIN)/pqpico report runs/latest $(ARGS)
+
+test: setup lint ## Lint, type-check and run every test
+	$(BIN)/pytest --numprocesses auto --dist loadgroup $(ARGS)
+
+# mypy cannot follow pyproject.toml's folder map, so it is shown the package as the wheel lays it out.
+lint: $(ENV) ## Lint and type-check only
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	rm -rf build/typed && mkdir -p build/typed && cp -R pqpico build/typed/
+	cp -R analysis build/typed/pqpico/analysis && cp -R robot/keywords build/typed/pqpico/keywords
+	cd build/typed && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache --package pqpico
+	$(BIN)/robocop check robot tests
+	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+
+lock: ## Pin the Python packages anew, with their digests (needs uv)
+	uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
+		--generate-hashes --no-header --no-annotate --output-file requirements.txt
+
+$(ENV): requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "pqpico needs Python 3.11 or later. Name one, as in: make sim PYTHON=python3.12"; exit 3; }
+	@$(PYTHON) -m venv .venv || \
+		{ echo "Python's venv module is missing. On Debian or Ubuntu: sudo apt-get install python3-venv"; exit 3; }
+	$(BIN)/python -m pip install --quiet --require-hashes --requirement requirements.txt
+	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	@touch $@

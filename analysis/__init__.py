@@ -1,0 +1,1 @@
+"""Statistics, reconciliation and the report. It reads run folders, and nothing else."""

@@ -1,0 +1,119 @@
+"""Turns someone else's logs into an `imported` run."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from pqpico import catalog
+from pqpico.analysis import logs
+from pqpico.analysis.logs import Reading
+from pqpico.catalog import Implementation
+from pqpico.catalog.selection import squash
+from pqpico.errors import InputError, suggestion
+from pqpico.files import file_digest
+from pqpico.runs.folder import Run, check_free, now
+from pqpico.runs.record import RunRecord
+from pqpico.runs.samples import OK, Sample
+
+_IMAGE = "imported"
+
+_EQUAL_WHEN_SATURATED = 3
+"""So many different operations do not need exactly the same stack: the paint ran out."""
+
+_Key = tuple[str, str, str]
+
+
+def import_logs(paths: Sequence[Path], clock_mhz: float, out: Path | None, credit: str | None = None) -> Run:
+    """Nothing is written unless every file can be read."""
+    check_free(out)
+    references = [item for item in catalog.load() if item.manifest.reference]
+    warnings: list[str] = []
+    groups: dict[_Key, list[Reading]] = defaultdict(list)
+    for path in paths:
+        for reading in _without_saturated(logs.read(path, warnings), warnings):
+            groups[_identify(reading, references)].append(reading)
+
+    order = [
+        (item.scheme.name, item.name, operation)
+        for item in references
+        for operation in item.scheme.operations
+    ]
+    samples = [
+        sample for key in order if key in groups for sample in _samples(key, groups[key], clock_mhz, warnings)
+    ]
+    if not samples:
+        raise InputError("\n".join([*warnings, "That leaves nothing to import."]))
+    record = RunRecord(
+        source="imported",
+        complete=True,
+        created=now(),
+        clock_mhz=int(clock_mhz) if clock_mhz.is_integer() else clock_mhz,
+        sources={path.name: file_digest(path) for path in paths},
+        credit=credit or "the author of " + ", ".join(path.name for path in paths),
+        warnings=warnings,
+    )
+    run = Run.create(out, record)
+    run.replace_samples(samples)
+    return run
+
+
+def _identify(reading: Reading, references: Sequence[Implementation]) -> _Key:
+    """The paper writes ML-KEM with the level 512, but RSA-2048 with the level 2048."""
+    by_name = {squash(item.scheme.name): item for item in references}
+    name = squash(reading.algorithm)
+    item = by_name.get(name + reading.level) or by_name.get(f"{name}p{reading.level}")
+    if item is None and name.endswith(reading.level):
+        item = by_name.get(name)
+    if item is None:
+        typed = "-".join(filter(None, (reading.algorithm, reading.level)))
+        hint = suggestion(typed, (item.scheme.name for item in references))
+        raise InputError(f"{reading.where}: there is no scheme {typed!r}. {hint}")
+    try:
+        return item.scheme.name, item.name, item.scheme.operation(reading.operation.replace(" ", "_")).name
+    except InputError as error:
+        raise InputError(f"{reading.where}: {error}") from None
+
+
+def _without_saturated(readings: list[Reading], warnings: list[str]) -> list[Reading]:
+    by_figure = defaultdict(set)
+    for reading in readings:
+        by_figure[reading.stack_bytes].add((reading.algorithm, reading.level, reading.operation))
+    saturated = [
+        reading
+        for reading in readings
+        if reading.stack_bytes
+        and (reading.stack_is_full or len(by_figure[reading.stack_bytes]) >= _EQUAL_WHEN_SATURATED)
+    ]
+    if saturated:
+        warnings.append(
+            f"{saturated[0].path}, lines {', '.join(str(reading.line) for reading in saturated)}: the stack log is saturated. "
+            "These figures are the size of the painted region and not of the stack, and were left out."
+        )
+    left_out = set(saturated)
+    return [reading for reading in readings if reading not in left_out]
+
+
+def _samples(key: _Key, readings: list[Reading], clock_mhz: float, warnings: list[str]) -> Iterator[Sample]:
+    scheme, impl, operation = key
+    common = (scheme, impl, _IMAGE, operation, None, "")
+
+    # A stack figure comes from a call of its own, which was not timed. It is run 0.
+    if stacks := sorted({reading.stack_bytes for reading in readings if reading.stack_bytes is not None}):
+        if len(stacks) > 1:
+            warnings.append(f"{scheme} {operation} has the stack figures {stacks}. The largest was kept.")
+        yield Sample(*common, 0, "", OK, stack_bytes=stacks[-1])
+
+    # A log and the CSV made from it hold the same calls, which count once.
+    timed: dict[int, Reading] = {}
+    for reading in readings:
+        if reading.time_us is not None:
+            run = len(timed) + 1 if reading.run is None else reading.run
+            if (first := timed.setdefault(run, reading)).time_us != reading.time_us:
+                raise InputError(
+                    f"{reading.where}: run {run} of {scheme} {operation} took {reading.time_us:.0f} us here, and "
+                    f"{first.time_us:.0f} us at {first.where}. Import each measuring session as a run of its own."
+                )
+    for run, reading in sorted(timed.items()):
+        yield Sample(
+            *common, run, "", OK, cycles=round((reading.time_us or 0) * clock_mhz), time_us=reading.time_us
+        )

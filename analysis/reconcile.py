@@ -1,0 +1,244 @@
+"""Simulated against measured."""
+
+import statistics
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from pqpico.analysis import signing
+from pqpico.analysis.runs import label
+from pqpico.analysis.summary import Figures, summarise
+from pqpico.errors import InputError
+from pqpico.runs.folder import Run
+from pqpico.runs.samples import Sample
+
+_MOST_COMPARABLE_CV = 0.10
+_USUAL_CLOCKS_MHZ = (48, 100, 120, 125, 133, 150, 200)
+_STEPS = {"z_step": "z rejection", "r_step": "r rejection"}
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    simulated_cycles: int
+    measured_cycles: int
+    error_percent: float
+
+
+@dataclass(frozen=True)
+class Row:
+    scheme: str
+    impl: str
+    operation: str
+    simulated_cycles: int
+    measured_cycles: int
+    error_percent: float
+    basis: str
+    """`paired calls` (their mean), `median`, or `first try`."""
+    cache: str
+    stalled_percent: float | None
+    """The share of the simulated cycles spent waiting for flash, which another link order would change."""
+    low_percent: float | None
+    high_percent: float | None
+    simulated_stack_bytes: int | None
+    measured_stack_bytes: int | None
+    pairs: int | None = None
+    worst_pair_percent: float | None = None
+    cache_error_cycles: int | None = None
+    """The part of simulated less measured that a different number of misses explains."""
+    core_error_cycles: int | None = None
+    steps: list[Step] = field(default_factory=list)
+
+    @property
+    def worst_percent(self) -> float:
+        return max(
+            abs(error)
+            for error in (
+                self.error_percent,
+                self.worst_pair_percent or 0,
+                *(step.error_percent for step in self.steps),
+            )
+        )
+
+
+@dataclass(frozen=True)
+class Skipped:
+    scheme: str
+    impl: str
+    operation: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Reconciliation:
+    rows: list[Row]
+    skipped: list[Skipped]
+    measured_source: str
+    notes: list[str]
+    suspected_clock_mhz: int | None
+
+
+def error_percent(simulated: float, measured: float) -> float:
+    return round(100 * (simulated / measured - 1), 3)
+
+
+def reconcile(simulated: Run, measured: Run) -> Reconciliation:
+    model = simulated.record.timing_model
+    if simulated.record.source != "simulated" or model is None:
+        raise InputError(
+            f"{simulated.path} is {simulated.record.source}, not simulated. Name the simulated run first."
+        )
+    for run in (simulated, measured):
+        if run.record.timing_model and run.record.timing_model.is_projection:
+            raise InputError(
+                f"{run.path} is a projection to another chip, so it cannot be reconciled against a Pico."
+            )
+
+    theirs, our_samples, their_samples = summarise(measured), simulated.samples(), measured.samples()
+    results = [
+        _compare(
+            ours,
+            other,
+            _pairs(ours, our_samples, their_samples) if ours.image == other.image else [],
+            model.miss_cycles,
+        )
+        for ours in summarise(simulated)
+        for other in theirs
+        if _is_same_work(ours, other)
+    ]
+    rows = [result for result in results if isinstance(result, Row)]
+    clock = (
+        _suspected_clock(rows, measured.record.clock_mhz) if measured.record.source == "imported" else None
+    )
+    notes = list(_notes(simulated, measured, rows, clock))
+    return Reconciliation(
+        rows, [item for item in results if isinstance(item, Skipped)], measured.record.source, notes, clock
+    )
+
+
+def _is_same_work(ours: Figures, theirs: Figures) -> bool:
+    """A log that gives no message size or cache state is taken to match."""
+    return (
+        (ours.scheme, ours.impl, ours.operation) == (theirs.scheme, theirs.impl, theirs.operation)
+        and theirs.msg_bytes in (None, ours.msg_bytes)
+        and theirs.cache in ("", ours.cache)
+    )
+
+
+def _pairs(figures: Figures, ours: Sequence[Sample], theirs: Sequence[Sample]) -> list[tuple[Sample, Sample]]:
+    def by_input(samples: Sequence[Sample]) -> dict[str, Sample]:
+        key = (figures.image, figures.operation, figures.cache)
+        return {
+            item.input_sha256: item
+            for item in samples
+            if (item.image, item.operation, item.cache) == key and item.cycles
+        }
+
+    measured = by_input(theirs)
+    return [(sample, measured[digest]) for digest, sample in by_input(ours).items() if digest in measured]
+
+
+def _compare(
+    ours: Figures, theirs: Figures, pairs: list[tuple[Sample, Sample]], miss_cycles: int
+) -> Row | Skipped:
+    def row(basis: str, simulated: float, measured: float) -> Row:
+        return Row(
+            ours.scheme,
+            ours.impl,
+            ours.operation,
+            round(simulated),
+            round(measured),
+            error_percent(simulated, measured),
+            basis,
+            ours.cache,
+            None
+            if ours.xip_misses is None or not ours.median
+            else round(100 * ours.xip_misses * miss_cycles / ours.median, 2),
+            ours.low_percent and round(ours.low_percent, 3),
+            ours.high_percent and round(ours.high_percent, 3),
+            None if ours.stack_bytes is None else int(ours.stack_bytes),
+            None if theirs.stack_bytes is None else int(theirs.stack_bytes),
+        )
+
+    def skipped(reason: str) -> Skipped:
+        return Skipped(ours.scheme, ours.impl, ours.operation, reason)
+
+    if not ours.median or not theirs.median:
+        failure = ours.failure or theirs.failure
+        return skipped(f"a call failed ({failure})" if failure else "one side has no times")
+    if pairs:
+        means = (statistics.fmean(pair[side].cycles or 0 for pair in pairs) for side in (0, 1))
+        return _with_split(row("paired calls", *means), pairs, miss_cycles)
+    if signing.loops(ours.scheme, ours.operation):
+        if not ours.first_try or not theirs.first_try:
+            return skipped("there are too few signatures to tell what a first try costs")
+        steps = [
+            Step(name, round(simulated), round(measured), error_percent(simulated, measured))
+            for attribute, name in _STEPS.items()
+            if (simulated := getattr(ours, attribute)) and (measured := getattr(theirs, attribute))
+        ]
+        return replace(row("first try", ours.first_try, theirs.first_try), steps=steps)
+    if any(side.sd and side.mean and side.sd > _MOST_COMPARABLE_CV * side.mean for side in (ours, theirs)):
+        return skipped("its time depends on its random inputs, and the two runs had different ones")
+    return row("median", ours.median, theirs.median)
+
+
+def _with_split(row: Row, pairs: list[tuple[Sample, Sample]], miss_cycles: int) -> Row:
+    worst = max((error_percent(ours.cycles or 0, theirs.cycles or 1) for ours, theirs in pairs), key=abs)
+    row = replace(row, pairs=len(pairs), worst_pair_percent=worst)
+    extra = [
+        ours.xip_misses - theirs.xip_misses
+        for ours, theirs in pairs
+        if ours.xip_misses is not None and theirs.xip_misses is not None
+    ]
+    if len(extra) < len(pairs):
+        return row
+    cache = round(statistics.fmean(extra) * miss_cycles)
+    return replace(
+        row, cache_error_cycles=cache, core_error_cycles=row.simulated_cycles - row.measured_cycles - cache
+    )
+
+
+def _suspected_clock(rows: Sequence[Row], stated_mhz: float) -> int | None:
+    """A usual clock that would remove two thirds or more of a gap of over 2%."""
+
+    def gap(mhz: float) -> float:
+        return statistics.median(
+            abs(error_percent(row.simulated_cycles, row.measured_cycles * mhz / stated_mhz)) for row in rows
+        )
+
+    if len(rows) < 3 or gap(stated_mhz) <= 2:
+        return None
+    best = min(_USUAL_CLOCKS_MHZ, key=gap)
+    return best if gap(best) < gap(stated_mhz) / 3 else None
+
+
+def _notes(simulated: Run, measured: Run, rows: Sequence[Row], clock: int | None) -> Iterator[str]:
+    ours, theirs = simulated.record, measured.record
+    if theirs.source in ("stand-in", "simulated"):
+        yield f"{label(measured)} is a {theirs.source} run, not hardware, so this says nothing about silicon."
+    if any(row.pairs is None for row in rows):
+        same_images = {image.sha256 for image in ours.images} & {image.sha256 for image in theirs.images}
+        yield (
+            "The inputs differ, so distributions are compared, not calls."
+            if same_images
+            else "The binaries differ, so distributions are compared, not calls. Another link order alone changes the "
+            "flash cache's misses, most for the operations that stall on flash most."
+        )
+    if clock is not None:
+        yield (
+            f"The stated clock is suspect: one ratio, {theirs.clock_mhz:g}/{clock}, explains most of the gap. "
+            f"The measured chip probably ran at {clock} MHz; import its log again with --clock {clock}."
+        )
+    if theirs.source == "imported":
+        settings = ours.images[0].settings
+        changed = (
+            [f"-{settings.opt}"] * (settings.opt != "O3")
+            + ["LTO"] * settings.lto
+            + [settings.cflags] * bool(settings.cflags)
+        )
+        changed += ["code in SRAM"] * (settings.code == "sram") + ["a cold cache"] * bool(
+            ours.campaign and ours.campaign.cache == "cold"
+        )
+        if changed:
+            yield f"The simulated run used {' and '.join(changed)}. The measured one may not have."
+    yield from (f"{label(run)} is incomplete." for run in (simulated, measured) if not run.record.complete)

@@ -1,0 +1,117 @@
+"""The few sentences that open the report."""
+
+import statistics
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from pqpico.analysis.reconcile import Row
+from pqpico.analysis.report.contents import Comparison, Contents, Entry
+
+
+class Sentence(NamedTuple):
+    tone: Literal["good", "bad", "note"]
+    lead: str
+    rest: str
+
+
+def sentences(contents: Contents) -> Iterator[Sentence]:
+    for entry in contents.entries:
+        yield from _about_run(entry, prefix=f"{entry.name}: " * (len(contents.entries) > 1))
+    for comparison in contents.comparisons:
+        yield from _about_comparison(comparison)
+    if not contents.comparisons and any(entry.source == "simulated" for entry in contents.entries):
+        yield Sentence(
+            "note", "Nothing here is compared with silicon.", "No measurement matches these operations."
+        )
+
+
+def _about_run(entry: Entry, prefix: str) -> Iterator[Sentence]:
+    record = entry.run.record
+    if record.source == "imported":
+        yield Sentence(
+            "note",
+            f"{prefix}These figures are imported.",
+            f"They were measured by {record.credit}, not by pqpico.",
+        )
+        return
+    if not record.complete:
+        yield Sentence(
+            "bad",
+            f"{prefix}This run is incomplete.",
+            f"{len(record.checks)} of its {len(record.images)} images finished.",
+        )
+
+    place = {"hardware": "on a board", "stand-in": "on an emulator that stood in for a board"}.get(
+        record.source, "in the simulator"
+    )
+    if failed := [
+        str(image)
+        for image in record.images
+        if image.name in record.checks and record.checks[image.name].failures
+    ]:
+        yield Sentence(
+            "bad",
+            f"{prefix}Checks failed for {', '.join(failed)}.",
+            f"Do not rely on those figures; the failures {place} are listed below.",
+        )
+    elif record.checks:
+        cases = sum(
+            count
+            for checks in record.checks.values()
+            for group, count in checks.cases.items()
+            if group != "timed"
+        )
+        timed = sum(checks.cases.get("timed", 0) for checks in record.checks.values())
+        yield Sentence(
+            "good",
+            f"{prefix}Every answer was right{'' if record.complete else ' so far'}.",
+            f"{cases:,} published, seeded and damaged cases passed {place}, and the outputs of all {timed:,} timed calls were checked.",
+        )
+    if record.timing_model and record.timing_model.is_projection:
+        model = record.timing_model
+        flash = (
+            "the RP2040's flash cache"
+            if model.flash_wait_states is None
+            else f"plain flash with {model.flash_wait_states} wait states"
+        )
+        yield Sentence(
+            "note",
+            f"{prefix}This is a projection to another chip.",
+            f"It has a {model.multiply_cycles}-cycle multiplier and {flash}. It has not been compared with any silicon.",
+        )
+
+
+def _about_comparison(comparison: Comparison) -> Iterator[Sentence]:
+    rows, record = comparison.result.rows, comparison.measured.run.record
+    against = {
+        "imported": "published silicon" if comparison.measured.name == "paper" else "the imported figures",
+        "hardware": "the board",
+    }.get(record.source, "the stand-in")
+    lattice = [row for row in rows if row.scheme.startswith("ml-") and row.basis == "median"]
+    others = [row for row in rows if not row.scheme.startswith("ml-")]
+    if lattice:
+        rest = f"That is over {len(lattice)} ML-KEM and ML-DSA medians."
+        if others:
+            worst = max(others, key=lambda row: abs(row.error_percent))
+            rest += f" The classical schemes are up to {abs(worst.error_percent):.1f}% off ({worst.scheme.upper()} {worst.operation}); code that overflows the flash cache moves that much with link order alone."
+        yield Sentence("note", _error(lattice, against), rest)
+    else:
+        yield Sentence("note", _error(rows, against), f"That is over {len(rows)} operations.")
+
+    if record.source == "imported":
+        yield Sentence(
+            "note",
+            "Those figures are someone else's, from a different binary.",
+            f"They were measured by {record.credit}. Nothing in this comparison was measured on hardware by pqpico.",
+        )
+    elif record.source == "stand-in":
+        yield Sentence(
+            "note",
+            "The stand-in is an emulator, not hardware.",
+            "This comparison says nothing about silicon.",
+        )
+
+
+def _error(rows: Sequence[Row], against: str) -> str:
+    errors = [abs(row.error_percent) for row in rows]
+    return f"Simulation is {statistics.fmean(errors):.2f}% from {against} on average, and {max(errors):.2f}% at worst."

@@ -1,0 +1,3 @@
+from pqpico.cli import main
+
+main()

@@ -1,0 +1,101 @@
+"""Symbols, sections and call chains from an ELF file."""
+
+import bisect
+import io
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from elftools.common.exceptions import ELFError
+from elftools.dwarf.callframe import FDE, RegisterRule
+from elftools.elf.elffile import ELFFile
+from elftools.elf.sections import SymbolTableSection
+
+from pqpico.errors import InputError
+from pqpico.files import read_input
+
+MAGIC = b"\x7fELF"
+
+_SP, _LR, _PC = 13, 14, 15
+_MOST_FRAMES = 32
+
+
+class Function(NamedTuple):
+    start: int
+    size: int
+    name: str
+
+
+class Elf:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.data = read_input(path)
+        try:
+            self.file = ELFFile(io.BytesIO(self.data))
+            tables = [table for table in self.file.iter_sections() if isinstance(table, SymbolTableSection)]
+            symbols = [
+                symbol
+                for table in tables
+                for symbol in table.iter_symbols()
+                if symbol["st_shndx"] != "SHN_UNDEF"
+            ]
+        except ELFError as error:
+            raise InputError(f"{path} is cut off or damaged, and cannot be read as an ELF file.") from error
+        self.symbols: dict[str, int] = {symbol.name: symbol["st_value"] for symbol in symbols}
+        self.functions = sorted(
+            Function(symbol["st_value"] & ~1, symbol["st_size"], symbol.name)
+            for symbol in symbols
+            if symbol["st_info"]["type"] == "STT_FUNC"
+        )
+
+    def section(self, name: str) -> range:
+        section = self.file.get_section_by_name(name)
+        return (
+            range(0)
+            if section is None
+            else range(section["sh_addr"], section["sh_addr"] + section["sh_size"])
+        )
+
+    def function_at(self, address: int) -> str | None:
+        index = bisect.bisect_right(self.functions, address, key=lambda function: function.start) - 1
+        if index < 0:
+            return None
+        function = self.functions[index]
+        # Assembly functions often declare no size.
+        return function.name if address < function.start + (function.size or 256) else None
+
+    def call_chain(self, registers: Sequence[int], stack: bytes) -> Iterator[int]:
+        """An address in each active function, innermost first. `stack` is the memory from SP upward."""
+        values = dict(enumerate(registers))
+        address = values[_PC]
+        for depth in range(_MOST_FRAMES):
+            yield address
+            rules = self._unwinding_rules(address)
+            if rules is not None:
+                frame = values[rules["cfa"].reg] + rules["cfa"].offset
+                for register, rule in rules.items():
+                    if isinstance(rule, RegisterRule) and rule.type == RegisterRule.OFFSET:
+                        offset = frame + rule.arg - registers[_SP]
+                        if not 0 <= offset <= len(stack) - 4:
+                            return
+                        values[register] = int.from_bytes(stack[offset : offset + 4], "little")
+                values[_SP] = frame
+            elif depth > 0:
+                return  # only an innermost function, such as one in ROM, can be taken for a leaf
+            address = (values[_LR] & ~1) - 2
+
+    def _unwinding_rules(self, address: int) -> dict[Any, Any] | None:
+        for entry in self._frame_descriptions:
+            start = entry["initial_location"]
+            if start and start <= address < start + entry["address_range"]:
+                rows: list[dict[Any, Any]] = [
+                    row for row in entry.get_decoded().table if row["pc"] <= address
+                ]
+                return rows[-1] if rows else None
+        return None
+
+    @cached_property
+    def _frame_descriptions(self) -> list[FDE]:
+        dwarf = self.file.get_dwarf_info()
+        return [entry for entry in dwarf.CFI_entries() if isinstance(entry, FDE)] if dwarf.has_CFI() else []

@@ -1,0 +1,52 @@
+"""What a user can choose about a build. Nothing is left to a default of the SDK's."""
+
+import shlex
+from typing import Literal
+
+from pqpico.catalog.model import Frozen
+from pqpico.errors import InputError
+
+DEFAULT_MESSAGE_BYTES = 8192
+"""The longest message among NIST's ACVP vectors."""
+
+_SRAM_BYTES = 256 * 1024
+_LOWEST_MHZ, _HIGHEST_MHZ = 18, 200
+
+
+class BuildSettings(Frozen):
+    opt: Literal["O2", "O3", "Os"] = "O3"
+    lto: bool = False
+    clock_mhz: int = 125
+    code: Literal["flash", "sram"] = "flash"
+    stack_bytes: int | None = None
+    """None gives the scheme all the SRAM that is left."""
+    cflags: str = ""
+    message_bytes: int = DEFAULT_MESSAGE_BYTES
+    """The longest message that the image has room for."""
+
+    def check(self) -> None:
+        if not can_make_clock(self.clock_mhz):
+            possible = [mhz for mhz in range(_LOWEST_MHZ, _HIGHEST_MHZ + 1) if can_make_clock(mhz)]
+            nearest = min(possible, key=lambda mhz: abs(mhz - self.clock_mhz))
+            raise InputError(
+                f"The RP2040 cannot be set to {self.clock_mhz} MHz. The nearest is --clock {nearest}."
+            )
+        if self.stack_bytes is not None and (self.stack_bytes % 8 or not 0 < self.stack_bytes < _SRAM_BYTES):
+            raise InputError(
+                f"--stack must be a multiple of 8 bytes and less than 256K, not {self.stack_bytes:,} bytes."
+            )
+        self.compiler_options()
+
+    def compiler_options(self) -> list[str]:
+        try:
+            return [f"-{self.opt}", *["-flto"] * self.lto, *shlex.split(self.cflags)]
+        except ValueError as error:
+            raise InputError(f"--cflags {self.cflags!r} cannot be split into options: {error}.") from error
+
+
+def can_make_clock(mhz: int) -> bool:
+    """Whether the PLL can make it exactly from 12 MHz (datasheet 2.18.2), and the chip is rated for it."""
+    oscillators = (mhz * first * second for first in range(1, 8) for second in range(1, 8))
+    return _LOWEST_MHZ <= mhz <= _HIGHEST_MHZ and any(
+        750 <= vco <= 1600 and vco % 12 == 0 for vco in oscillators
+    )

@@ -1,0 +1,55 @@
+"""Turns timed cases into samples. A call that fails any check is saved with the reason and no figure."""
+
+from dataclasses import replace
+
+from pqpico.build.image import ImageRecord
+from pqpico.campaign import judging
+from pqpico.campaign.judging import Outcome
+from pqpico.faults import CallError
+from pqpico.oracles.base import Oracle
+from pqpico.protocol.messages import Request
+from pqpico.runs.cases import Case
+from pqpico.runs.samples import OK, Sample
+from pqpico.target import Target
+
+
+def unmeasured(case: Case, request: Request, image: ImageRecord, status: str) -> Sample:
+    message = case.inputs.get("msg", (case.expected or {}).get("msg"))
+    return Sample(
+        scheme=image.scheme,
+        impl=image.impl,
+        image=image.name,
+        operation=case.operation,
+        msg_bytes=None if message is None else len(message),
+        cache="warm" if request.warm else "cold",
+        run=case.run,
+        input_sha256=case.input_sha256,
+        status=status,
+    )
+
+
+def measure(target: Target, case: Case, request: Request, oracle: Oracle) -> tuple[Outcome, Sample]:
+    """Raises CallError rather than give a figure that has failed a check."""
+    image, call = target.image.record, target.call(request)
+    outcome = Outcome(image, case, call)
+    if problem := judging.wrong_answer(outcome, oracle):
+        raise CallError("wrong_answer", problem)
+    if problem := judging.counter_disagreement(outcome) or judging.stack_disagreement(outcome):
+        raise CallError("witness_mismatch", problem)
+
+    assert call.cycles is not None
+    low, high = (case.run == 1 and target.cycle_range(request, call)) or (None, None)
+    return outcome, replace(
+        unmeasured(case, request, image, OK),
+        cycles=call.cycles,
+        time_us=round(call.cycles / image.settings.clock_mhz, 3),
+        instructions=call.witness and call.witness.instructions,
+        multiplies=call.witness and call.witness.multiplies,
+        xip_accesses=call.xip_accesses,
+        xip_misses=call.xip_misses,
+        stack_bytes=call.stack_bytes,
+        heap_bytes=call.heap_bytes,
+        cycles_low=low,
+        cycles_high=high,
+        rejections="" if case.rejections is None else case.rejections or "none",
+    )

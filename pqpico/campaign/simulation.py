@@ -1,0 +1,112 @@
+"""Sets up a simulated run: builds the images, plans the calls, and records where everything came from."""
+
+import logging
+import platform
+from collections.abc import Sequence
+from importlib import metadata
+from pathlib import Path
+
+from pqpico import __version__, resources, tools
+from pqpico.build.builder import build
+from pqpico.build.image import Image
+from pqpico.build.settings import BuildSettings
+from pqpico.campaign import plan
+from pqpico.campaign.job import TargetSpec
+from pqpico.catalog import Implementation
+from pqpico.errors import InputError, suggestion
+from pqpico.runs.folder import Run, now
+from pqpico.runs.record import Campaign, RunRecord
+from pqpico.simulator import platform as rp2040
+from pqpico.simulator import timing
+from pqpico.simulator.target import Simulator
+from pqpico.sources import pins, renode
+
+log = logging.getLogger(__name__)
+
+SIMULATOR = TargetSpec(factory=f"{__name__}:open_simulator")
+
+
+def open_simulator(run: Run) -> Simulator:
+    return Simulator(run.record.timing_model)
+
+
+def with_work(implementations: Sequence[Implementation], campaign: Campaign) -> list[Implementation]:
+    """Those that have any of the campaign's operations, once the campaign is known to suit them."""
+    known = [name for item in implementations for name in item.scheme.operations]
+    for name in campaign.operations:
+        if name not in known:
+            raise InputError(f"No chosen scheme has an operation {name!r}. {suggestion(name, known)}")
+    chosen = [item for item in implementations if plan.operations(item.scheme, campaign)]
+    for item in chosen:
+        for operation in plan.operations(item.scheme, campaign):
+            for field in (*operation.inputs, *operation.outputs):
+                if (
+                    field.name == "msg"
+                    and field.min_bytes != field.max_bytes
+                    and not field.takes(campaign.msg_bytes)
+                ):
+                    raise InputError(
+                        f"{item.scheme.name} {operation.name} takes {field.length} bytes, not --msg-bytes {campaign.msg_bytes:,}."
+                    )
+    return chosen
+
+
+def describe(
+    implementations: Sequence[Implementation],
+    images: Sequence[Image],
+    campaign: Campaign,
+    seed: int,
+    model: timing.TimingModel,
+) -> RunRecord:
+    simulator = renode.locate()
+    rp2040.prepare(simulator)
+    rom = pins.BOOT_ROM.locate()
+    packages = ("cryptography", "dilithium-py", "kyber-py", "robotframework")
+    return RunRecord(
+        source="simulated",
+        created=now(),
+        clock_mhz=images[0].record.settings.clock_mhz,
+        seed=seed,
+        campaign=campaign,
+        images=[image.record for image in images],
+        schemes={item.scheme.name: item.scheme for item in implementations},
+        tools={
+            "pqpico": __version__,
+            "python": platform.python_version(),
+            "renode": simulator.version(),
+            "boot-rom": rom.version,
+        }
+        | {name: version for image in images for name, version in image.record.tools.items()}
+        | {name: metadata.version(name) for name in packages},
+        sources={"boot-rom": rom.sha256}
+        | {name: digest for image in images for name, digest in image.record.sources.items()},
+        commit=_commit(),
+        timing_model=model,
+        timing_rules=timing.rules_digest(),
+    )
+
+
+def create_run(
+    implementations: Sequence[Implementation],
+    settings: BuildSettings,
+    campaign: Campaign,
+    seed: int,
+    model: timing.TimingModel,
+    out: Path | None,
+) -> Run:
+    schemes = {item.scheme.name: item.scheme for item in implementations}
+    images = build(implementations, settings)
+    log.info("Working out the inputs and the expected answers")
+    cases = {name: plan.Planner(scheme, campaign, seed).cases() for name, scheme in schemes.items()}
+    return Run.create(out, describe(implementations, images, campaign, seed, model), images, cases)
+
+
+def _commit() -> str | None:
+    if resources.CHECKOUT is None or not (resources.CHECKOUT / ".git").exists():
+        return None
+    try:
+        return tools.run(
+            "git", "-C", resources.CHECKOUT, "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"
+        ).strip()
+    except tools.ToolError:
+        return None

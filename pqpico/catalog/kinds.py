@@ -1,0 +1,39 @@
+"""The kinds of scheme, and the operations of each. Adapters get their fields in this order."""
+
+from typing import Literal, NamedTuple
+
+Kind = Literal["kem", "signature", "encryption", "key_agreement"]
+
+
+class Signature(NamedTuple):
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]
+
+
+_KEYGEN = Signature(("coins",), ("pk", "sk"))
+
+OPERATIONS: dict[Kind, dict[str, Signature]] = {
+    "kem": {
+        "keygen": _KEYGEN,
+        "encaps": Signature(("pk", "coins"), ("ct", "ss")),
+        "decaps": Signature(("sk", "ct"), ("ss",)),
+    },
+    "signature": {
+        "keygen": _KEYGEN,
+        "sign": Signature(("sk", "msg", "ctx", "coins"), ("sig",)),
+        "verify": Signature(("pk", "msg", "ctx", "sig"), ()),
+    },
+    "encryption": {
+        "keygen": _KEYGEN,
+        "encrypt": Signature(("pk", "msg", "coins"), ("ct",)),
+        "decrypt": Signature(("sk", "ct", "coins"), ("msg",)),
+    },
+    "key_agreement": {
+        "keygen": _KEYGEN,
+        "derive": Signature(("sk", "pk", "coins"), ("ss",)),
+        "key_agreement": Signature(("coins",), ("sk", "pk", "ss", "peer_ss")),
+    },
+}
+
+MAKES_INPUT_OF = {"decaps": "encaps", "verify": "sign", "decrypt": "encrypt"}
+"""The operation whose output another one consumes."""

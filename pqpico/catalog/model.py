@@ -1,0 +1,106 @@
+"""Schemes, their operations, and their implementations."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict
+
+from pqpico.catalog.kinds import Kind
+from pqpico.errors import InputError, suggestion
+
+Values = dict[str, bytes]
+"""Inputs or outputs, by name."""
+
+SLOW_MS = 1000
+"""An operation that takes this long is always timed cold, where the cache's state hardly matters."""
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Field(Frozen):
+    name: str
+    min_bytes: int
+    max_bytes: int | None
+    """None for a message, which may be of any length that fits in the chip."""
+    encoding: str = "bytes"
+
+    def takes(self, length: int) -> bool:
+        return self.min_bytes <= length and (self.max_bytes is None or length <= self.max_bytes)
+
+    @property
+    def length(self) -> str:
+        if self.max_bytes is None:
+            return f"{self.min_bytes:,} or more" if self.min_bytes else "any number of"
+        return f"{self.min_bytes:,}" + (f" to {self.max_bytes:,}" if self.max_bytes != self.min_bytes else "")
+
+
+class Operation(Frozen):
+    name: str
+    inputs: tuple[Field, ...]
+    outputs: tuple[Field, ...]
+    typical_ms: float
+    """Roughly how long the reference takes at 125 MHz. It sets deadlines and estimates, and is never a result."""
+    paper_runs: int
+
+    @property
+    def is_slow(self) -> bool:
+        return self.typical_ms >= SLOW_MS
+
+    def input(self, name: str) -> Field | None:
+        return next((field for field in self.inputs if field.name == name), None)
+
+
+class Scheme(Frozen):
+    name: str
+    family: str
+    kind: Kind
+    standard: str
+    oracle: str
+    nist_level: int | None
+    nistkat_sha256: str | None
+    operations: dict[str, Operation]
+
+    def operation(self, name: str) -> Operation:
+        if operation := self.operations.get(name.lower().replace("-", "_")):
+            return operation
+        raise InputError(f"{self.name} has no operation {name!r}. {suggestion(name, self.operations)}")
+
+    def check_inputs(self, operation: Operation, values: Mapping[str, bytes]) -> None:
+        where = f"{self.name} {operation.name}"
+        for field in operation.inputs:
+            if field.name not in values:
+                raise InputError(
+                    f"{where} needs {field.name} ({field.length} bytes), as {field.name}=HEX or {field.name}=@FILE."
+                )
+            if not field.takes(length := len(values[field.name])):
+                if field.max_bytes == 0:
+                    raise InputError(f"{where} takes no {field.name}, but was given {length:,} bytes.")
+                raise InputError(f"{where}: {field.name} must be {field.length} bytes, not {length:,}.")
+
+
+class Manifest(Frozen):
+    """An implementation's manifest.toml. docs/schemes.md explains it."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    description: str = ""
+    reference: bool = False
+    schemes: tuple[str, ...] = ()
+    files: tuple[str, ...]
+    includes: tuple[str, ...] = ()
+    defines: tuple[str, ...] = ()
+    heap_bytes: int = 16 * 1024
+
+
+@dataclass(frozen=True)
+class Implementation:
+    scheme: Scheme
+    name: str
+    folder: Path
+    manifest: Manifest
+
+    def __str__(self) -> str:
+        return f"{self.scheme.name}:{self.name}"

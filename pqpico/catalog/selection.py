@@ -1,0 +1,44 @@
+"""Selectors: ml-kem-768, ml-kem-768:clean, or a glob. Letter case and separators do not matter."""
+
+import fnmatch
+import re
+from collections.abc import Sequence
+
+from pqpico.catalog.model import Implementation
+from pqpico.errors import InputError, suggestion
+
+
+def squash(name: str) -> str:
+    return re.sub(r"[-_\s]", "", name.lower())
+
+
+def choose(selector: str, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    """The (scheme, impl) pairs that a selector names."""
+    scheme, _, impl = selector.partition(":")
+    of_scheme = [pair for pair in pairs if fnmatch.fnmatchcase(squash(pair[0]), squash(scheme))]
+    if not of_scheme:
+        hint = suggestion(scheme.replace("_", "-"), (pair[0] for pair in pairs))
+        raise InputError(f"There is no scheme {scheme!r}. {hint}")
+    chosen = [pair for pair in of_scheme if fnmatch.fnmatchcase(squash(pair[1]), squash(impl or "*"))]
+    if not chosen:
+        raise InputError(
+            f"{scheme} has no implementation {impl!r}. {suggestion(impl, (pair[1] for pair in of_scheme))}"
+        )
+    return chosen
+
+
+def select(catalog: Sequence[Implementation], selectors: Sequence[str]) -> list[Implementation]:
+    """In the catalog's order. No selector means all."""
+    pairs = [(item.scheme.name, item.name) for item in catalog]
+    chosen = {pair for selector in selectors or ["*"] for pair in choose(selector, pairs)}
+    return [item for item, pair in zip(catalog, pairs, strict=True) if pair in chosen]
+
+
+def select_one(catalog: Sequence[Implementation], selector: str) -> Implementation:
+    """A selector that names no implementation means the reference."""
+    chosen = select(catalog, [selector])
+    if len({item.scheme.name for item in chosen}) == 1 and len(chosen) > 1:
+        chosen = [item for item in chosen if item.manifest.reference] or chosen
+    if len(chosen) > 1:
+        raise InputError(f"{selector!r} matches {', '.join(map(str, chosen))}. Name one of them.")
+    return chosen[0]

@@ -1,0 +1,64 @@
+"""The `pqpico` command. docs/commands.md is its manual.
+
+Commands import what they need when they run, so that `--help` and `list` do not wait for pandas.
+"""
+
+import signal
+import sys
+
+import typer
+
+from pqpico import __version__
+from pqpico.cli import analysing, calling, installing, listing, output, simulating
+from pqpico.errors import MissingError, PqpicoError
+
+_INTERRUPTED = 130
+
+app = typer.Typer(
+    help="What post-quantum cryptography costs on a Cortex-M0+.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command("list")(listing.list_schemes)
+app.command()(simulating.sim)
+app.command()(calling.call)
+app.command()(listing.build)
+app.command()(analysing.report)
+app.command("import")(analysing.import_logs)
+app.command()(analysing.reconcile)
+app.command()(installing.setup)
+app.command()(installing.doctor)
+app.command()(installing.platform)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"pqpico {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: bool = typer.Option(False, "--version", callback=_print_version, is_eager=True),
+) -> None:
+    output.log_to_stderr()
+
+
+def main() -> None:
+    # Clean up after these as after Ctrl-C.
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    try:
+        app(prog_name="pqpico")
+    except PqpicoError as error:
+        output.say(str(error))
+        sys.exit(error.exit_code)
+    except OSError as error:
+        output.say(f"{error.filename or 'A file'} could not be used: {error.strerror}.")
+        sys.exit(MissingError.exit_code)
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)

@@ -1,0 +1,170 @@
+"""`report`, `import` and `reconcile`. They read run folders, and need no compiler and no Renode."""
+
+import math
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from pqpico.catalog import selection
+from pqpico.cli import options as o
+from pqpico.cli import output
+from pqpico.errors import CheckError, InputError
+
+if TYPE_CHECKING:
+    from pqpico.analysis.reconcile import Reconciliation
+
+
+def report(
+    names: Annotated[
+        list[str] | None,
+        Argument(metavar="[RUN]...", help="Run folders, or `paper`.  [default: runs/latest]"),
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="[default: report.html in the first run's folder]")
+    ] = None,
+    as_json: o.Json = False,
+) -> None:
+    """Write one HTML file that works offline."""
+    from pqpico.analysis import report as html
+    from pqpico.analysis.runs import PAPER, open_run
+    from pqpico.runs.folder import LATEST
+
+    runs = [open_run(name) for name in names or [str(LATEST)]]
+    page = out or next((run.path for run in runs if run.path != PAPER), Path()) / "report.html"
+    if page.is_dir():
+        page /= "report.html"
+    if page.exists() and page.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{page} exists and is not an HTML file, so it is left alone. Choose another --out.")
+    html.write(runs, page)
+    output.print_json({"report": str(page)}) if as_json else print(page)
+
+
+def import_logs(
+    files: Annotated[
+        list[Path], Argument(metavar="FILE...", help="CSV files or serial logs, as the paper's.")
+    ],
+    clock: Annotated[float, Option(metavar="MHZ", help="The clock that the chip really ran at.")],
+    out: o.Out = None,
+    credit: Annotated[
+        str | None, Option(metavar="TEXT", help="Whose measurements these are, for the report.")
+    ] = None,
+    as_json: o.Json = False,
+) -> None:
+    """Make a run from someone else's log or CSV."""
+    from pqpico.analysis import importing
+    from pqpico.analysis.summary import summarise
+
+    if not 0 < clock <= 1000:
+        raise InputError(f"--clock is {clock:g}. Give it in MHz, such as 125.")
+    run = importing.import_logs(files, clock, out, credit)
+    for warning in run.record.warnings:
+        output.say(f"Warning: {warning}")
+    figures = summarise(run)
+    if as_json:
+        output.print_json(
+            {"run": str(run.path), "warnings": run.record.warnings, "rows": list(map(asdict, figures))}
+        )
+        return
+    rows = [
+        (row.scheme, row.operation, str(row.n), output.number(row.median), output.number(row.stack_bytes))
+        for row in figures
+    ]
+    output.print_table(("scheme", "operation", "n", "median cycles", "stack bytes"), rows, text_columns=2)
+    output.say(f"Imported into {run.path}")
+
+
+def reconcile(
+    simulated: Annotated[str, Argument(metavar="SIM")],
+    measured: Annotated[str, Argument(metavar="MEASURED", help="A run folder, or `paper`.")],
+    tolerance: Annotated[float, Option(metavar="PERCENT", min=0, help="Exit 1 if any error is larger.")] = 3,
+    only: Annotated[
+        list[str] | None, Option(metavar="SEL", help="Only these schemes; may be repeated.")
+    ] = None,
+    as_json: o.Json = False,
+) -> None:
+    """Compare simulated cycles with measured ones."""
+    from pqpico.analysis import reconcile as analysis
+    from pqpico.analysis.runs import open_run
+
+    if math.isnan(tolerance):
+        raise InputError("--tolerance must be a number.")
+    result = analysis.reconcile(open_run(simulated), open_run(measured))
+    if only and result.rows:
+        pairs = [(row.scheme, row.impl) for row in result.rows]
+        chosen = {pair for selector in only for pair in selection.choose(selector, pairs)}
+        result = replace(
+            result,
+            rows=[row for row in result.rows if (row.scheme, row.impl) in chosen],
+            skipped=[row for row in result.skipped if (row.scheme, row.impl) in chosen],
+        )
+    if not result.rows:
+        reasons = "".join(f"\n{item.scheme} {item.operation}: {item.reason}." for item in result.skipped)
+        raise InputError(f"{simulated} and {measured} have no operation that can be compared.{reasons}")
+    show_reconciliation(result, tolerance, as_json)
+
+
+def show_reconciliation(result: "Reconciliation", tolerance: float, as_json: bool) -> None:
+    if as_json:
+        output.print_json(asdict(result))
+    else:
+        _print_reconciliation(result)
+    if outside := [f"{row.scheme} {row.operation}" for row in result.rows if row.worst_percent > tolerance]:
+        raise CheckError(f"Outside the tolerance of {tolerance:g}%: {', '.join(outside)}.")
+
+
+def _print_reconciliation(result: "Reconciliation") -> None:
+    paired = any(row.pairs for row in result.rows)
+    table = []
+    for row in result.rows:
+        extra = (
+            (output.number(row.core_error_cycles, "+,"), output.number(row.cache_error_cycles, "+,"))
+            if paired
+            else ()
+        )
+        cycles = (f"{row.simulated_cycles:,}", f"{row.measured_cycles:,}", f"{row.error_percent:+.2f}%")
+        table.append(
+            (
+                f"{row.scheme}:{row.impl}",
+                row.operation,
+                row.basis,
+                *cycles,
+                output.number(row.stalled_percent, ".1f") + "%",
+                *extra,
+            )
+        )
+        table += [
+            (
+                "",
+                "",
+                step.name,
+                f"{step.simulated_cycles:,}",
+                f"{step.measured_cycles:,}",
+                f"{step.error_percent:+.2f}%",
+                *[""] * (1 + len(extra)),
+            )
+            for step in row.steps
+        ]
+    headings = (
+        "scheme",
+        "operation",
+        "compared",
+        "simulated",
+        result.measured_source,
+        "error",
+        "stalled",
+        *("of which core", "and cache") * paired,
+    )
+    output.print_table(headings, table, text_columns=3)
+    errors = [abs(row.error_percent) for row in result.rows]
+    print(
+        f"\nMean error {sum(errors) / len(errors):.2f}%, worst {max(errors):.2f}%, over {len(errors)} operations."
+    )
+    print(
+        "".join(
+            f"{item.scheme} {item.operation} is not compared: {item.reason}.\n" for item in result.skipped
+        ),
+        end="",
+    )
+    print("".join(f"{note}\n" for note in result.notes), end="")

@@ -1,0 +1,91 @@
+"""`list` and `build`."""
+
+import shutil
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from pqpico import catalog
+from pqpico.catalog import Field
+from pqpico.cli import options as o
+from pqpico.cli import output
+
+
+def list_schemes(
+    selectors: o.Selectors = None, scheme_dir: o.SchemeDirs = None, as_json: o.Json = False
+) -> None:
+    """Schemes and implementations, with each operation's inputs and outputs."""
+    chosen = catalog.select(catalog.load(scheme_dir or ()), selectors or ())
+    if as_json:
+        output.print_json(
+            [
+                {"scheme": item.scheme.name, "impl": item.name, "description": item.manifest.description}
+                | item.scheme.model_dump(include={"kind", "standard", "nist_level"})
+                | {"reference": item.manifest.reference}
+                | {
+                    "operations": {
+                        name: value.model_dump(include={"inputs", "outputs"})
+                        for name, value in item.scheme.operations.items()
+                    }
+                }
+                for item in chosen
+            ]
+        )
+        return
+
+    def describe(fields: tuple[Field, ...]) -> str:
+        return ", ".join(f"{field.name}[{field.length.replace('any number of', 'any')}]" for field in fields)
+
+    for item in chosen:
+        level = f", NIST level {item.scheme.nist_level}" if item.scheme.nist_level else ""
+        print(f"{item}  {item.scheme.standard}{level}; {item.manifest.description}")
+        encodings: dict[str, str] = {}
+        for name, operation in item.scheme.operations.items():
+            print(f"    {name:<14}{describe(operation.inputs)} -> {describe(operation.outputs) or 'status'}")
+            for field in (*operation.inputs, *operation.outputs):
+                if field.encoding != "bytes":
+                    taken = encodings.get(field.name, field.encoding) != field.encoding
+                    encodings[f"{name}'s {field.name}" if taken else field.name] = field.encoding
+        print("".join(f"      {name}: {encoding}\n" for name, encoding in encodings.items()))
+
+
+def build(
+    selectors: o.Selectors = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Copy the ELF and UF2 files here.")] = None,
+    opt: o.Opt = "O3",
+    lto: o.Lto = False,
+    clock: o.Clock = 125,
+    code: o.Code = o.CodePlace.flash,
+    stack: o.Stack = None,
+    cflags: o.Cflags = "",
+    scheme_dir: o.SchemeDirs = None,
+    as_json: o.Json = False,
+) -> None:
+    """Build images, and print their sizes and where they are."""
+    from pqpico.build import builder
+    from pqpico.build.image import Image
+
+    settings = o.build_settings(opt, lto, clock, code, stack, cflags)
+    images = builder.build(catalog.select(catalog.load(scheme_dir or ()), selectors or ()), settings)
+    if out:
+        out.mkdir(parents=True, exist_ok=True)
+        for file in (file for image in images for file in (image.elf, image.uf2)):
+            shutil.copyfile(file, out / file.name)
+        images = [Image(image.record, out) for image in images]
+
+    if as_json:
+        output.print_json(
+            [image.record.model_dump() | {"elf": str(image.elf), "uf2": str(image.uf2)} for image in images]
+        )
+        return
+    rows = [
+        (
+            str(image.record),
+            str(image.uf2),
+            f"{image.record.sizes.flash_bytes:,}",
+            f"{image.record.sizes.static_ram_bytes:,}",
+        )
+        for image in images
+    ]
+    output.print_table(("image", "file", "flash bytes", "static RAM bytes"), rows, text_columns=2)

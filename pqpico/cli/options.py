@@ -1,0 +1,92 @@
+"""Options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from pqpico import units
+from pqpico.build.settings import DEFAULT_MESSAGE_BYTES, BuildSettings
+from pqpico.errors import InputError
+from pqpico.protocol.messages import MOST_DEADLINE_US
+from pqpico.simulator.timing import TimingModel
+
+
+class CacheState(StrEnum):
+    warm = "warm"
+    cold = "cold"
+
+
+class CodePlace(StrEnum):
+    flash = "flash"
+    sram = "sram"
+
+
+Selectors = Annotated[
+    list[str] | None,
+    Argument(metavar="[SEL]...", help="ml-kem-768, ml-kem-768:clean, or a glob such as 'ml-dsa-*'."),
+]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON, and nothing else.")]
+Out = Annotated[
+    Path | None, Option(metavar="DIR", help="The run folder to make.  [default: runs/<time>-<source>]")
+]
+Seed = Annotated[int, Option(help="Decides every input.")]
+Cache = Annotated[CacheState, Option(help="The state of the flash cache when a call is timed.")]
+Timeout = Annotated[
+    str | None, Option(metavar="TIME", help="The chip's time after which a call counts as hung.")
+]
+
+Opt = Annotated[str, Option(metavar="O2|O3|Os", help="The scheme's optimisation level.")]
+Lto = Annotated[bool, Option("--lto", help="Optimise across the scheme's files.")]
+Clock = Annotated[int, Option(metavar="MHZ", help="The system clock.")]
+Code = Annotated[CodePlace, Option(help="Where the code runs from.")]
+Stack = Annotated[
+    str | None, Option(metavar="SIZE", help="The scheme's stack, such as 64K.  [default: all free SRAM]")
+]
+Cflags = Annotated[str, Option(metavar="FLAGS", help="More compiler options for the scheme.")]
+SchemeDirs = Annotated[
+    list[Path] | None, Option("--scheme-dir", metavar="DIR", help="A folder of your own schemes.")
+]
+
+Multiplier = Annotated[
+    int, Option(metavar="1|32", help="Project to a chip whose multiplier takes this many cycles.")
+]
+FlashWaitStates = Annotated[
+    int | None, Option(metavar="N", min=0, max=255, help="Project to a chip with plain flash and no cache.")
+]
+
+
+def build_settings(
+    opt: str, lto: bool, clock: int, code: CodePlace, stack: str | None, cflags: str, msg_bytes: int = 0
+) -> BuildSettings:
+    level = {"2": "O2", "3": "O3", "s": "Os"}.get(opt.lower().lstrip("-").removeprefix("o"))
+    if level is None:
+        raise InputError(f"--opt is {opt!r}. Choose from: O2, O3, Os.")
+    settings = BuildSettings.model_validate(
+        {
+            "opt": level,
+            "lto": lto,
+            "clock_mhz": clock,
+            "code": code.value,
+            "stack_bytes": None if stack is None else units.parse_bytes(stack),
+            "cflags": cflags,
+            "message_bytes": max(msg_bytes, DEFAULT_MESSAGE_BYTES),
+        }
+    )
+    settings.check()
+    return settings
+
+
+def timing_model(multiplier: int, flash_wait_states: int | None) -> TimingModel:
+    if multiplier not in (1, 32):
+        raise InputError(f"--multiplier is {multiplier}. A Cortex-M0+ multiplies in either 1 or 32 cycles.")
+    return TimingModel.default().but(multiply_cycles=multiplier, flash_wait_states=flash_wait_states)
+
+
+def timeout_seconds(timeout: str | None) -> float | None:
+    if timeout is None:
+        return None
+    if not 0.001 <= (seconds := units.parse_seconds(timeout)) <= MOST_DEADLINE_US / 1e6:
+        raise InputError(f"--timeout is {timeout}, and must be from 1ms to {MOST_DEADLINE_US // 10**6}s.")
+    return seconds

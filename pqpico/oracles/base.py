@@ -1,0 +1,60 @@
+"""What an oracle is: an implementation that shares no code with the firmware, and published vectors."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from pqpico.catalog import Scheme, Values
+from pqpico.sources.source import Source
+
+
+@dataclass(frozen=True)
+class Vector:
+    """A published test case."""
+
+    name: str
+    operation: str
+    inputs: Values
+    """Without coins, if the answer does not depend on them."""
+    outputs: Values = field(default_factory=dict)
+    accepted: bool = True
+
+
+class Oracle(ABC):
+    name: str
+    """For the record of a run."""
+
+    unpredictable: frozenset[str] = frozenset()
+    """Operations in which the firmware stretches its coins in its own way. `verify` judges these."""
+
+    def __init__(self, scheme: Scheme) -> None:
+        self.scheme = scheme
+
+    @abstractmethod
+    def perform(self, operation: str, inputs: Values) -> Values | None:
+        """A right answer, which depends on the inputs alone; None if they must be rejected."""
+
+    @abstractmethod
+    def published(self) -> Iterator[Vector]: ...
+
+    def verify(self, operation: str, known: Values, outputs: Values) -> bool:
+        """Whether the outputs are right. `known` has the inputs, and the key pair that they are from."""
+        return outputs == self.perform(operation, known)
+
+    def rejections(self, operation: str, inputs: Values) -> str | None:
+        """For an operation that loops until it succeeds: a letter for the cause of each failed try."""
+        return None
+
+
+def vector_tests(source: Source, file: str, **wanted: object) -> Iterator[dict[str, Any]]:
+    """The tests of an ACVP or Wycheproof file, each merged with its group, from the groups that match."""
+    for group in json.loads((source.locate().path / file).read_text())["testGroups"]:
+        if all(group.get(key) == value for key, value in wanted.items()):
+            yield from (group | test for test in group["tests"])
+
+
+def unhex(test: dict[str, Any], **fields: str) -> Values:
+    """Our field names, each from the test's field of another name."""
+    return {ours: bytes.fromhex(test[theirs]) for ours, theirs in fields.items()}

@@ -1,0 +1,63 @@
+"""The first known-answer test of a NIST submission, whose SHA-256 PQClean publishes for each scheme."""
+
+import hashlib
+from collections.abc import Mapping
+
+from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+
+from pqpico.catalog import Scheme, Values
+
+_SEED_BYTES = 48
+_MESSAGE_BYTES = 33
+
+
+class _Generator:
+    """NIST's randombytes: AES-256 CTR_DRBG with no derivation function (SP 800-90A, 10.2.1)."""
+
+    def __init__(self, seed: bytes) -> None:
+        self._state = bytes(_SEED_BYTES)
+        self._state = bytes(a ^ b for a, b in zip(self._stream(_SEED_BYTES), seed, strict=True))
+
+    def draw(self, count: int) -> bytes:
+        whole_blocks = -(-count // 16) * 16
+        stream = self._stream(whole_blocks + _SEED_BYTES)
+        self._state = stream[whole_blocks:]
+        return stream[:count]
+
+    def _stream(self, count: int) -> bytes:
+        key, counter = self._state[:32], (int.from_bytes(self._state[32:]) + 1) % 2**128
+        return Cipher(algorithms.AES(key), modes.CTR(counter.to_bytes(16))).encryptor().update(bytes(count))
+
+
+def _seed_and_message() -> tuple[bytes, bytes]:
+    generator = _Generator(bytes(range(_SEED_BYTES)))
+    return generator.draw(_SEED_BYTES), generator.draw(_MESSAGE_BYTES)
+
+
+def free_inputs(scheme: Scheme) -> dict[str, Values]:
+    """For each operation in turn, the inputs that no earlier one makes. Each draws its coins at once."""
+    seed, message = _seed_and_message()
+    generator = _Generator(seed)
+    inputs: dict[str, Values] = {}
+    for name, operation in scheme.operations.items():
+        inputs[name] = {"msg": message, "ctx": b""} if operation.input("msg") else {}
+        if coins := operation.input("coins"):
+            inputs[name]["coins"] = generator.draw(coins.min_bytes)
+    return inputs
+
+
+def digest(scheme: Scheme, outputs: Mapping[str, bytes]) -> str:
+    """Of the response file that NIST's generator would have written for these outputs."""
+    seed, message = _seed_and_message()
+    lines: dict[str, bytes | int] = {"count": 0, "seed": seed}
+    if scheme.kind == "kem":
+        lines |= {name: outputs[name] for name in ("pk", "sk", "ct", "ss")}
+    else:
+        signed = outputs["sig"] + message
+        lines |= {"mlen": len(message), "msg": message, "pk": outputs["pk"], "sk": outputs["sk"]}
+        lines |= {"smlen": len(signed), "sm": signed}
+    text = "".join(
+        f"{name} = {value.hex().upper() if isinstance(value, bytes) else value}\n"
+        for name, value in lines.items()
+    )
+    return hashlib.sha256(text.encode()).hexdigest()

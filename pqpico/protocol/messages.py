@@ -1,0 +1,156 @@
+"""The payloads of frames. firmware/harness/protocol.h has the same layouts."""
+
+import struct
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import accumulate, pairwise
+
+from pqpico.catalog.model import Operation, Values
+
+MOST_COIN_BYTES = 256
+"""Room for more coins than an operation declares, in case a caller gives them."""
+
+MOST_DEADLINE_US = 2**32 - 1
+
+_FIELDS = 4
+_FENCE_BYTES = 4
+_GREETING = struct.Struct("<6I")
+_REQUEST = struct.Struct("<16s3I4I4I")
+_RESULT = struct.Struct("<i3I5I4I")
+_IDENTITY = struct.Struct("<5I8s32s")
+
+
+class Refusal(IntEnum):
+    DAMAGED_FRAME = 1
+    OTHER_VERSION = 2
+    FRAME_TOO_LONG = 3
+    UNKNOWN_REQUEST = 4
+    UNKNOWN_OPERATION = 5
+    MALFORMED_CALL = 6
+
+
+class FaultCause(IntEnum):
+    NONE = 0
+    STACK_OVERFLOW = 1
+    HEAP_EXHAUSTED = 2
+    HARD_FAULT = 3
+    TIMEOUT = 4
+    PANIC = 5
+    EXIT = 6
+    OUT_OF_COINS = 7
+    OUTPUT_OVERRUN = 8
+    INPUT_MODIFIED = 9
+
+
+@dataclass(frozen=True)
+class Greeting:
+    fault_cause: int
+    fault_sequence: int
+    fault_pc: int
+    clock_khz: int
+    stack_bytes: int
+    heap_bytes: int
+
+    @staticmethod
+    def decode(payload: bytes) -> "Greeting":
+        return Greeting(*_GREETING.unpack_from(payload))
+
+
+@dataclass(frozen=True)
+class Identity:
+    chip_id: int
+    rom_version: int
+    flash_jedec_id: int
+    counted_clock_khz: int
+    image_bytes: int
+    serial: bytes
+    image_sha256: bytes
+
+    @staticmethod
+    def decode(payload: bytes) -> "Identity":
+        return Identity(*_IDENTITY.unpack_from(payload))
+
+
+@dataclass(frozen=True)
+class Request:
+    operation: Operation
+    inputs: Values
+    warm: bool
+    deadline_us: int
+
+    def encode(self) -> bytes:
+        coins = self.inputs["coins"] if self.operation.input("coins") else b""
+        fields = [self.inputs[field.name] for field in self.operation.inputs if field.name != "coins"]
+        head = _REQUEST.pack(
+            self.operation.name.encode(),
+            self.warm,
+            self.deadline_us,
+            len(coins),
+            *_four(map(len, fields)),
+            *_four(field.max_bytes or 0 for field in self.operation.outputs),
+        )
+        return head + b"".join(value.ljust(_padded(len(value)), b"\0") for value in [coins, *fields])
+
+
+@dataclass(frozen=True)
+class Readings:
+    """The chip's counters, as read around the timed call."""
+
+    ticks: int
+    idle_ticks: int
+    microseconds: int
+    xip_accesses: int
+    xip_hits: int
+
+
+@dataclass(frozen=True)
+class Result:
+    status: int
+    coins_used: int
+    stack_bytes: int
+    heap_bytes: int
+    readings: Readings
+    outputs: Values
+
+    @staticmethod
+    def decode(payload: bytes, operation: Operation) -> "Result":
+        status, coins_used, stack_bytes, heap_bytes, *rest = _RESULT.unpack_from(payload)
+        spans = pairwise(accumulate(rest[-_FIELDS:], initial=_RESULT.size))
+        outputs = {
+            field.name: payload[start:end]
+            for field, (start, end) in zip(operation.outputs, spans, strict=False)
+        }
+        return Result(
+            status,
+            coins_used,
+            stack_bytes,
+            heap_bytes,
+            Readings(*rest[:-_FIELDS]),
+            outputs if status == 0 else {},
+        )
+
+
+def request_room(operation: Operation, message_bytes: int) -> int:
+    """The longest request that an image must be able to hold."""
+    unlimited = {"msg": message_bytes, "coins": MOST_COIN_BYTES}
+    sizes = (
+        max(field.min_bytes, field.max_bytes or unlimited.get(field.name, 0)) for field in operation.inputs
+    )
+    return _REQUEST.size + sum(map(_padded, sizes))
+
+
+def result_room(operation: Operation) -> int:
+    return (
+        _RESULT.size
+        + _FIELDS * _FENCE_BYTES
+        + sum(_padded(field.max_bytes or 0) for field in operation.outputs)
+    )
+
+
+def _padded(length: int) -> int:
+    return -(-length // 4) * 4
+
+
+def _four(numbers: Iterable[int]) -> list[int]:
+    return [*numbers, *[0] * _FIELDS][:_FIELDS]

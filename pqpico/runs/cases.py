@@ -1,0 +1,31 @@
+"""inputs/SCHEME.jsonl: every call of a campaign, with what is needed to judge it."""
+
+import hashlib
+from typing import Literal
+
+from pydantic import ConfigDict
+
+from pqpico.catalog.model import Frozen, Values
+
+Group = Literal["published", "nistkat", "seeded", "damaged", "timed"]
+
+
+class Case(Frozen):
+    model_config = ConfigDict(ser_json_bytes="hex", val_json_bytes="hex")
+
+    group: Group
+    name: str
+    operation: str
+    inputs: Values
+    accepted: bool = True
+    expected: Values | None = None
+    """None where there are many right answers, and the oracle must judge the one given."""
+    key_pair: Values = {}
+    """What the oracle needs for that, beyond the inputs."""
+    run: int = 0
+    rejections: str | None = None
+
+    @property
+    def input_sha256(self) -> str:
+        fields = (f"{name}={value.hex()}" for name, value in sorted(self.inputs.items()))
+        return hashlib.sha256(" ".join([self.operation, *fields]).encode()).hexdigest()

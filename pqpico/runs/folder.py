@@ -1,0 +1,144 @@
+"""A run folder: made once, added to as samples arrive, and never overwritten."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from pqpico.build.image import Image
+from pqpico.errors import InputError, first_problem
+from pqpico.files import read_text, write_atomically
+from pqpico.runs import samples
+from pqpico.runs.cases import Case
+from pqpico.runs.record import FORMAT, RunRecord
+from pqpico.runs.samples import Sample
+
+RUNS = Path("runs")
+LATEST = RUNS / "latest"
+
+_RECORD = "run.json"
+_SAMPLES = "samples.csv"
+
+
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def check_free(path: Path | None) -> None:
+    if path is not None and path.exists() and (not path.is_dir() or any(path.iterdir())):
+        resumable = " To carry on with it, add --resume." * (path / "inputs").exists()
+        raise InputError(
+            f"{path} is not empty, and results are never overwritten. Choose another --out.{resumable}"
+        )
+
+
+class Run:
+    def __init__(self, path: Path, record: RunRecord) -> None:
+        self.path = path
+        self.record = record
+
+    @staticmethod
+    def create(
+        path: Path | None,
+        record: RunRecord,
+        images: Iterable[Image] = (),
+        cases: dict[str, list[Case]] | None = None,
+    ) -> "Run":
+        """With no path, under runs/, where `latest` is then pointed at it."""
+        check_free(path)
+        try:
+            run = Run(path or _new_default_folder(record), record)
+            run.path.mkdir(parents=True, exist_ok=True)
+            with (run.path / _SAMPLES).open("x") as file:  # of two commands given one folder, one stops here
+                file.write(samples.HEADER)
+        except OSError as error:
+            raise InputError(f"{path or RUNS} cannot be written: {error.strerror}.") from error
+        for image in images:
+            (run.path / "images").mkdir(exist_ok=True)
+            for file_path in (image.elf, image.uf2):
+                shutil.copyfile(file_path, run.path / "images" / file_path.name)
+        for scheme, items in (cases or {}).items():
+            (run.path / "inputs").mkdir(exist_ok=True)
+            run._inputs(scheme).write_text(
+                "".join(case.model_dump_json(exclude_defaults=True) + "\n" for case in items)
+            )
+        run.save()
+        if path is None:
+            _point_latest_at(run.path)
+        return run
+
+    @staticmethod
+    def open(path: Path) -> "Run":
+        path = path.parent if path.name in (_RECORD, _SAMPLES) else path
+        file = path / _RECORD
+        if not file.exists():
+            hint = " Make one with `pqpico sim`." * (path == LATEST)
+            raise InputError(f"{path} is not a run folder: there is no {file}.{hint}")
+        try:
+            data = json.loads(read_text(file))
+            if isinstance(data, dict) and isinstance(version := data.get("format"), int) and version > FORMAT:
+                raise InputError(
+                    f"{file} is of format {version}, and this pqpico reads up to {FORMAT}. Upgrade pqpico."
+                )
+            return Run(path.resolve() if path.is_symlink() else path, RunRecord.model_validate(data))
+        except json.JSONDecodeError as error:
+            raise InputError(f"{file} is damaged at line {error.lineno}: {error.msg}.") from error
+        except ValidationError as error:
+            raise InputError(f"{file} is damaged: {first_problem(error)}.") from error
+
+    def save(self) -> None:
+        write_atomically(self.path / _RECORD, self.record.model_dump_json(indent=2) + "\n")
+
+    def images(self) -> list[Image]:
+        return [Image(record, self.path / "images") for record in self.record.images]
+
+    def cases(self, scheme: str) -> list[Case]:
+        path, cases = self._inputs(scheme), []
+        for number, line in enumerate(read_text(path).splitlines(), 1):
+            try:
+                cases.append(Case.model_validate_json(line))
+            except ValidationError as error:
+                raise InputError(f"{path} is damaged at line {number}: {first_problem(error)}.") from error
+        return cases
+
+    def samples(self) -> list[Sample]:
+        return samples.read(self.path / _SAMPLES, unfinished=not self.record.complete)
+
+    def add_sample(self, sample: Sample) -> None:
+        """One write to a file opened for appending, so that several processes may do this at once."""
+        row = samples.to_csv([sample]).encode()
+        with (self.path / _SAMPLES).open("ab", buffering=0) as file:
+            while row:  # a disk that is filling up takes part, and then raises
+                row = row[file.write(row) :]
+
+    def replace_samples(self, items: Iterable[Sample]) -> None:
+        write_atomically(self.path / _SAMPLES, samples.HEADER + samples.to_csv(items))
+
+    def _inputs(self, scheme: str) -> Path:
+        return self.path / "inputs" / f"{scheme}.jsonl"
+
+
+def _new_default_folder(record: RunRecord) -> Path:
+    stem, count = record.created.replace(":", "").replace("-", ""), 1
+    while True:
+        path = RUNS / f"{stem}{f'.{count}' * (count > 1)}-{record.source}"
+        try:
+            path.mkdir(parents=True)
+            return path
+        except FileExistsError:
+            if not RUNS.is_dir():
+                raise
+            count += 1
+
+
+def _point_latest_at(path: Path) -> None:
+    link = RUNS / f".latest.{os.getpid()}"
+    try:
+        link.symlink_to(path.name, target_is_directory=True)
+        link.replace(LATEST)
+    except OSError:  # no symbolic links here, or the user has a folder of that name
+        link.unlink(missing_ok=True)

@@ -1,0 +1,60 @@
+"""run.json."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from pqpico.build.image import ImageRecord
+from pqpico.catalog.model import Frozen, Scheme
+from pqpico.simulator.timing import TimingModel
+
+FORMAT = 1
+
+Source = Literal["simulated", "hardware", "stand-in", "imported"]
+
+
+class Campaign(Frozen):
+    """What was asked for. With the seed and a scheme, it decides every input."""
+
+    name: Literal["quick", "paper", "full"] = "quick"
+    operations: tuple[str, ...] = ()
+    runs: int | None = None
+    msg_bytes: int = 128
+    cache: Literal["warm", "cold"] = "warm"
+    timeout_s: float | None = None
+
+
+class Checks(Frozen):
+    """How one image fared in the Robot suites."""
+
+    passed: int
+    skipped: int
+    failures: dict[str, str]
+    """The message of each failed test, by its name."""
+    oracle: str
+    cases: dict[str, int]
+    """How many calls were planned, by group."""
+
+
+class RunRecord(BaseModel):
+    format: int = FORMAT
+    source: Source
+    complete: bool = False
+    """Every planned call was tried. `checks` says whether they passed."""
+    created: str
+    clock_mhz: int | float
+    seed: int | None = None
+    campaign: Campaign | None = None
+    images: list[ImageRecord] = []
+    schemes: dict[str, Scheme] = {}
+    checks: dict[str, Checks] = {}
+    """By the image's name."""
+    tools: dict[str, str] = {}
+    sources: dict[str, str] = {}
+    commit: str | None = None
+    timing_model: TimingModel | None = None
+    timing_rules: str | None = None
+    """A digest of the simulator's timing code."""
+    credit: str | None = None
+    """Whose measurements these are, if they were imported."""
+    warnings: list[str] = []

@@ -1,0 +1,91 @@
+"""One Renode process and its monitor."""
+
+import os
+import re
+import select
+import shutil
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from pqpico.errors import MissingError
+from pqpico.sources.renode import Renode
+
+_PATIENCE_S = 180
+_DONE = re.compile(r"^\s*done-\d+\s*$", re.MULTILINE)
+_FAILED = re.compile(
+    r"^(There was an error|No such command|Could not|Bad parameters|Error E|Fatal error)", re.MULTILINE
+)
+
+
+class RenodeError(MissingError):
+    """Renode would not do as it was asked, or has gone."""
+
+
+class Console:
+    """Renode ends when its standard input closes, so it cannot outlive us, even if we are killed."""
+
+    def __init__(self, renode: Renode) -> None:
+        self.folder = Path(tempfile.mkdtemp(prefix="pqpico-renode-"))
+        """Renode's working folder. Files here are named without a path, which might have spaces."""
+        self._text = ""
+        self._count = 0
+        private = {name: str(self.folder) for name in ("TMPDIR", "XDG_CONFIG_HOME", "HOME")}
+        try:
+            # Without --console, --disable-gui would open the monitor on a TCP port.
+            self._process = subprocess.Popen(
+                [renode.program, "--console", "--disable-gui", "--plain"],
+                cwd=self.folder,
+                env=renode.environment | private,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                bufsize=0,
+                process_group=0,  # Ctrl-C is ours to handle
+            )
+        except OSError as error:
+            shutil.rmtree(self.folder)
+            raise RenodeError(f"{renode.program} cannot be run: {error.strerror}.") from error
+
+    def fileno(self) -> int:
+        assert self._process.stdout is not None
+        return self._process.stdout.fileno()
+
+    def run(self, *commands: str) -> str:
+        """Returns what the commands printed. Renode would carry on past an error, so each reply is checked."""
+        assert self._process.stdin is not None
+        self._text, self._count = "", self._count + 1
+        script = "\n".join([*commands, f"python \"print 'done-%d' % {self._count}\"", ""])
+        try:
+            self._process.stdin.write(script.encode())
+        except BrokenPipeError:
+            pass  # reading gives its last words
+        deadline = time.monotonic() + _PATIENCE_S
+        while not _DONE.search(self._text):
+            if not select.select([self], [], [], max(0, deadline - time.monotonic()))[0]:
+                raise RenodeError(f"Renode did not answer in {_PATIENCE_S} s:\n{self._tail()}")
+            self.drain()
+        if failure := _FAILED.search(self._text):
+            raise RenodeError(
+                f"Renode reported an error:\n{self._text[failure.start() :].partition('(pico)')[0]}"
+            )
+        return self._text
+
+    def drain(self) -> None:
+        """Reads what Renode has printed. It would block if nobody did."""
+        data = os.read(self.fileno(), 65536)
+        if not data:
+            raise RenodeError(f"Renode ended unexpectedly:\n{self._tail()}")
+        self._text = (self._text + data.decode(errors="replace").replace("\r", ""))[-100_000:]
+
+    def close(self) -> None:
+        with self._process:
+            try:
+                os.killpg(self._process.pid, 9)
+            except ProcessLookupError:
+                pass
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _tail(self) -> str:
+        return "\n".join([line for line in self._text.splitlines() if line.strip()][-25:])

@@ -1,0 +1,105 @@
+"""A simulated Pico in Renode: a program in its memory, a UART, and the observer's reports."""
+
+import json
+import os
+import select
+import time
+import tty
+from collections.abc import Iterable
+from typing import Any
+
+from pqpico.build.program import FLASH, SRAM, Program
+from pqpico.errors import CheckError
+from pqpico.simulator import platform
+from pqpico.simulator.console import Console
+from pqpico.simulator.timing import TimingModel
+from pqpico.sources import renode
+
+Event = dict[str, Any]
+"""A line from renode/platform/Observer.cs."""
+
+_ENDINGS = ("stopped", "breakpoint", "cycle_limit")
+
+
+class EndedError(CheckError):
+    """The core has stopped for good. The event says where and why."""
+
+    def __init__(self, event: Event) -> None:
+        super().__init__(event["cause"])
+        self.event = event
+
+
+class Machine:
+    def __init__(self) -> None:
+        tool = renode.locate()
+        folder = platform.prepare(tool)
+        self.console = Console(tool)
+        self.events: list[Event] = []
+        self._uart = self._reports = -1
+        self._partial_report = b""
+        self._ending: Event | None = None
+        (self.console.folder / "platform").symlink_to(folder)
+        os.mkfifo(self.console.folder / "reports")
+
+    def boot(self, program: Program, timing: TimingModel, setup: Iterable[str] = ()) -> None:
+        """Starts afresh. `setup` is monitor commands to give before the first instruction."""
+        folder = self.console.folder
+        self._disconnect()
+        self.console.run("Clear")
+        self.events, self._partial_report, self._ending = [], b"", None
+        self._reports = os.open(folder / "reports", os.O_RDWR | os.O_NONBLOCK)
+        (folder / "uart").unlink(missing_ok=True)
+        (folder / "flash.bin").write_bytes(program.flash.ljust(len(FLASH), b"\xff"))
+        (folder / "sram.bin").write_bytes(program.sram.ljust(len(SRAM), b"\0"))
+        self.console.run(
+            f"include @platform/{platform.SCRIPT}",
+            *timing.commands(),
+            f"sysbus LoadBinary @flash.bin {FLASH.start:#x}",
+            f"sysbus LoadBinary @sram.bin {SRAM.start:#x}",
+            *([] if program.entry is None else [f"cpu StartAt {program.entry:#x}"]),
+            'cpu ReportTo "reports"',
+            'emulation CreateUartPtyTerminal "terminal" "uart"',
+            "connector Connect sysbus.uart0 terminal",
+            *setup,
+        )
+        self._uart = os.open(folder / "uart", os.O_RDWR | os.O_NOCTTY | os.O_NONBLOCK)
+        tty.setraw(self._uart)
+        self.console.run("start")
+
+    def send(self, data: bytes) -> None:
+        while data:
+            select.select([], [self._uart], [])
+            data = data[os.write(self._uart, data) :]
+
+    def receive(self, timeout_s: float) -> bytes:
+        """UART output. Reports made before it are in `events` by then. Raises EndedError after the last."""
+        deadline = time.monotonic() + timeout_s
+        while True:
+            # Renode writes to the pty from a thread of its own, so the last output can follow the ending.
+            wait_s = 0.25 if self._ending else max(0, deadline - time.monotonic())
+            ready, _, _ = select.select([self._uart, self._reports, self.console], [], [], wait_s)
+            if self.console in ready:
+                self.console.drain()
+            output = os.read(self._uart, 65536) if self._uart in ready else b""
+            self._read_reports()
+            if self._ending and not ready:
+                raise EndedError(self._ending)
+            if output or not ready:
+                return output
+
+    def close(self) -> None:
+        self._disconnect()
+        self.console.close()
+
+    def _read_reports(self) -> None:
+        while select.select([self._reports], [], [], 0)[0]:
+            *lines, self._partial_report = (self._partial_report + os.read(self._reports, 65536)).split(b"\n")
+            for event in map(json.loads, lines):
+                self.events.append(event)
+                self._ending = event if event["event"] in _ENDINGS else self._ending
+
+    def _disconnect(self) -> None:
+        for descriptor in (self._uart, self._reports):
+            if descriptor >= 0:
+                os.close(descriptor)
+        self._uart = self._reports = -1

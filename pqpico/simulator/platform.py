@@ -1,0 +1,105 @@
+"""Prepares the RP2040 platform for Renode: our C# compiled, the boot ROM, and a script that loads both."""
+
+import logging
+import re
+import shutil
+import struct
+from collections.abc import Iterable
+from pathlib import Path
+
+from pqpico import cache, resources, tools
+from pqpico.errors import MissingError
+from pqpico.files import digest_of, file_digest, files_below, tree_digest
+from pqpico.simulator.timing import TimingModel
+from pqpico.sources import pins
+from pqpico.sources.renode import Renode
+
+log = logging.getLogger(__name__)
+
+SCRIPT = "rp2040.resc"
+LIBRARY = "PqPico.dll"
+
+_ROM_BYTES = 16 * 1024
+
+# Compiling at each start would cost Renode three seconds.
+_LOAD_LIBRARY = """\
+from Antmicro.Renode.Utilities import TypeManager
+TypeManager.Instance.ScanFile({path!r}.decode("utf-8"))
+"""
+
+
+def prepare(renode: Renode) -> Path:
+    """Returns the folder that has rp2040.resc, which any Renode script can include."""
+    rom = pins.BOOT_ROM.locate()
+    model = tree_digest(resources.RENODE, files_below(resources.RENODE))
+    key = digest_of(model, file_digest(Path(__file__)), rom.sha256, str(renode.program), str(cache.root()))
+
+    def fill(folder: Path) -> None:
+        (folder / "bootrom.bin").write_bytes(_rom_image(rom.path / "bootrom.py"))
+        shutil.copy(resources.RENODE / "rp2040.repl", folder)
+        if renode.prefix:
+            log.info("Compiling the RP2040 model")
+            compile_csharp(renode, sources(), folder / LIBRARY)
+            model_file = folder / "load.py"
+            model_file.write_text(_LOAD_LIBRARY.format(path=bytes(folder / LIBRARY)))
+        else:
+            model_file = folder / "model.cs"
+            model_file.write_text(_as_one_file(sources()))
+        script = (resources.RENODE / SCRIPT).read_text().replace("{model}", model_file.name)
+        (folder / SCRIPT).write_text(script.replace("{timing}", "\n".join(TimingModel.default().commands())))
+
+    return cache.ensure(f"platform/{key[:16]}", fill)
+
+
+def sources() -> list[Path]:
+    return sorted(resources.RENODE.glob("*/*.cs"))
+
+
+def compile_csharp(renode: Renode, files: Iterable[Path], output: Path, target: str = "library") -> None:
+    """With the Roslyn that comes with conda-forge's Renode. C# 9 is what Renode's own compiler takes."""
+    assert renode.prefix is not None
+    dotnet = renode.prefix / "lib/dotnet"
+    references = [
+        *dotnet.glob("packs/Microsoft.NETCore.App.Ref/*/ref/net*/*.dll"),
+        *(
+            renode.prefix / f"libexec/renode-cli/{name}.dll"
+            for name in ("Infrastructure", "ELFSharp", "Migrant")
+        ),
+    ]
+    options = [
+        "-nologo",
+        "-noconfig",
+        "-nostdlib",
+        "-unsafe",
+        "-optimize",
+        "-deterministic",
+        "-langversion:9",
+    ]
+    tools.run(
+        dotnet / "dotnet",
+        next(dotnet.glob("sdk/*/Roslyn/bincore/csc.dll")),
+        *options,
+        "-warnaserror",
+        "-warn:9999",
+        "-nowarn:1701",  # Renode was built for an older .NET than it runs on
+        f"-target:{target}",
+        f'-out:"{output}"',
+        *(f'-reference:"{path}"' for path in references),
+        *files,
+        env=renode.environment,
+    )
+
+
+def _as_one_file(files: Iterable[Path]) -> str:
+    """Renode compiles one file at a time. Each file's `using` lines move into its namespace."""
+    pattern = re.compile(r"\A(.*?)^(namespace [\w.]+\n\{\n)", re.DOTALL | re.MULTILINE)
+    return "\n".join(pattern.sub(r"\2\1", file.read_text()) for file in files)
+
+
+def _rom_image(listing: Path) -> bytes:
+    words = [
+        int(word, 16) for word in re.findall(r"^\s+(0x[0-9A-Fa-f]{8}),$", listing.read_text(), re.MULTILINE)
+    ]
+    if 4 * len(words) != _ROM_BYTES:
+        raise MissingError(f"{listing} has {len(words):,} words, and the boot ROM has {_ROM_BYTES // 4:,}.")
+    return struct.pack(f"<{len(words)}I", *words)

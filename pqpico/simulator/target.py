@@ -1,0 +1,99 @@
+"""The simulator as a Target. It adds what silicon cannot show: instructions, and where a fault was."""
+
+from dataclasses import fields
+
+from pqpico.build.elf import Elf
+from pqpico.build.image import Image
+from pqpico.build.program import Program
+from pqpico.faults import CallError
+from pqpico.protocol.messages import Greeting, Request
+from pqpico.protocol.session import Session, SilenceError
+from pqpico.simulator import timing
+from pqpico.simulator.machine import EndedError, Event, Machine
+from pqpico.simulator.timing import TimingModel
+from pqpico.target import Call, Target, Witness
+
+_PATIENCE_S = 60
+
+_LONGEST_RERUN_MS = 60_000
+"""A longer operation is not run again under the other replacement policy."""
+
+
+class Simulator(Target):
+    slowness = 50
+
+    def __init__(self, model: TimingModel | None = None, translate: bool = True) -> None:
+        """`translate` false runs the reference interpreter alone."""
+        self.model = model or TimingModel.default()
+        self.machine = Machine()
+        self._translate = translate
+
+    def load(self, image: Image) -> None:
+        self.image, self._elf = image, Elf(image.elf)
+        operations = [address for name, address in self._elf.symbols.items() if name.startswith("pq_run_")]
+        setup = [
+            f"cpu Translate {str(self._translate).lower()}",
+            f"cpu SnapshotAt {self._elf.symbols['pq_fault']:#x}",
+            *(f"cpu Measure {address:#x}" for address in operations),
+        ]
+        self.machine.boot(Program(image.flash(), b"", None), self.model, setup)
+        self.session = Session(self.machine, _PATIENCE_S)
+        try:
+            if self.session.await_boot(_PATIENCE_S) is None:
+                raise SilenceError(f"{image.record} did not boot in Renode.")
+        except EndedError as ended:
+            raise self._stopped(ended, "could not boot") from None
+
+    def close(self) -> None:
+        self.machine.close()
+
+    def call(self, request: Request) -> Call:
+        self.machine.events.clear()
+        try:
+            return super().call(request)
+        except EndedError as ended:
+            self.reset()
+            raise self._stopped(ended, f"{request.operation.name} could not be simulated") from None
+
+    def witness(self) -> Witness | None:
+        calls = [event for event in self.machine.events if event["event"] == "call"]
+        return Witness(**{field.name: calls[-1][field.name] for field in fields(Witness)}) if calls else None
+
+    def blame(self, greeting: Greeting) -> tuple[str | None, str | None]:
+        trap = next(event for event in self.machine.events if event["event"] == "trap")
+        return self._function_of(trap), trap["cause"]
+
+    def cycle_range(self, request: Request, call: Call) -> tuple[int, int] | None:
+        """A miss's overhead only scales the count of misses. The other replacement policy needs a run."""
+        if self.model.flash_wait_states is not None:
+            return None
+        witnesses = [call.witness]
+        if request.operation.typical_ms <= _LONGEST_RERUN_MS:
+            other = next(
+                policy for policy in timing.allowed("replacement") if policy != self.model.replacement
+            )
+            try:
+                self._set_model(self.model.but(replacement=other))
+                witnesses.append(self.call(request).witness)
+            finally:
+                self._set_model(self.model)
+        extremes = [
+            witness.cycles + witness.xip_misses * (overhead - self.model.miss_overhead_cycles)
+            for witness in witnesses
+            if witness is not None
+            for overhead in timing.allowed("miss_overhead_cycles")
+        ]
+        return min(extremes), max(extremes)
+
+    def _set_model(self, model: TimingModel) -> None:
+        self.machine.console.run("pause", *model.commands(), "start")
+
+    def _function_of(self, event: Event) -> str | None:
+        """The innermost of the scheme's own functions: a fault in malloc or memset is its caller's."""
+        chain = list(self._elf.call_chain(event["registers"], bytes.fromhex(event["stack"])))
+        scheme = self._elf.section(".scheme_text")
+        return self._elf.function_at(next((address for address in chain if address in scheme), chain[0]))
+
+    def _stopped(self, ended: EndedError, what: str) -> CallError:
+        where = self._function_of(ended.event) or f"{ended.event['registers'][15]:#010x}"
+        return CallError("not_simulated", f"{self.image.record} {what}: {ended}, in {where}.")

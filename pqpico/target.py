@@ -1,0 +1,130 @@
+"""Somewhere that an image runs. The suites drive a Target, and cannot tell which kind it is."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from types import TracebackType
+from typing import Self
+
+from pqpico import faults
+from pqpico.build.elf import Elf
+from pqpico.build.image import Image
+from pqpico.catalog import Operation, Values
+from pqpico.errors import CheckError
+from pqpico.protocol import counters
+from pqpico.protocol.frames import Type
+from pqpico.protocol.messages import MOST_DEADLINE_US, Greeting, Identity, Request, Result
+from pqpico.protocol.session import RebootedError, Session
+
+_LEAST_DEADLINE_S = 5
+_DEADLINE_IN_TYPICAL_CALLS = 40
+"""ML-DSA needs more than 40 times its mean number of tries about once in 10^18 signatures."""
+
+
+@dataclass(frozen=True)
+class Witness:
+    """What a simulator saw of a call, apart from the firmware's own counters."""
+
+    cycles: int
+    instructions: int
+    multiplies: int
+    xip_accesses: int
+    xip_misses: int
+    stack_bytes: int
+
+
+@dataclass(frozen=True)
+class Call:
+    status: int
+    outputs: Values
+    coins_used: int
+    cycles: int | None
+    """None, as are the figures below, if the adapter refused the inputs before the timed part."""
+    xip_accesses: int | None = None
+    xip_misses: int | None = None
+    stack_bytes: int | None = None
+    heap_bytes: int | None = None
+    witness: Witness | None = None
+
+
+def deadline_us(operation: Operation, clock_mhz: int, timeout_s: float | None = None) -> int:
+    typical_s = operation.typical_ms / 1000 * 125 / clock_mhz
+    seconds = timeout_s or max(_LEAST_DEADLINE_S, _DEADLINE_IN_TYPICAL_CALLS * typical_s)
+    return min(MOST_DEADLINE_US, max(1000, round(seconds * 1e6)))
+
+
+class Target(ABC):
+    slowness = 1.0
+    """At worst, how many seconds pass here for each of the chip's."""
+
+    image: Image
+    session: Session
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()
+
+    @abstractmethod
+    def load(self, image: Image) -> None:
+        """Puts the image on the chip, boots it, and sets `image` and `session`."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def reset(self) -> None:
+        self.load(self.image)
+
+    def exchange(self, kind: Type, reply: Type, payload: bytes = b"", working_s: float = 0) -> bytes:
+        return self.session.exchange(kind, reply, payload, working_s)
+
+    def greeting(self) -> Greeting:
+        return Greeting.decode(self.exchange(Type.HELLO, Type.GREETING))
+
+    def identity(self) -> Identity:
+        return Identity.decode(self.exchange(Type.IDENTIFY, Type.IDENTITY))
+
+    def call(self, request: Request) -> Call:
+        """Raises CallError if the firmware faults; the target is then ready for the next call."""
+        record = self.image.record
+        working_s = (1 + request.warm) * request.deadline_us / 1e6 * self.slowness
+        try:
+            payload = self.exchange(Type.CALL, Type.RESULT, request.encode(), working_s)
+        except RebootedError as rebooted:
+            raise faults.explain(record, request, rebooted.greeting, *self.blame(rebooted.greeting)) from None
+
+        result, witness = Result.decode(payload, request.operation), self.witness()
+        if result.readings.idle_ticks == 0:
+            return Call(result.status, result.outputs, result.coins_used, cycles=None)
+        try:
+            cycles = counters.cycles(result.readings, record.settings.clock_mhz)
+        except CheckError as error:
+            raise faults.CallError(
+                "counter_mismatch", f"{record} {request.operation.name}: {error}"
+            ) from None
+        accesses, misses = counters.cache_counts(result.readings)
+        return Call(
+            result.status,
+            result.outputs,
+            result.coins_used,
+            cycles,
+            accesses,
+            misses,
+            result.stack_bytes,
+            result.heap_bytes,
+            witness,
+        )
+
+    def witness(self) -> Witness | None:
+        """Of the call that has just returned."""
+        return None
+
+    def blame(self, greeting: Greeting) -> tuple[str | None, str | None]:
+        """The function in which the last fault happened, and its cause, as far as they are known."""
+        return (Elf(self.image.elf).function_at(greeting.fault_pc) if greeting.fault_pc else None), None
+
+    def cycle_range(self, request: Request, call: Call) -> tuple[int, int] | None:
+        """The least and most cycles that the call could take, where that is not simply what it took."""
+        return None

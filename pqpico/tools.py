@@ -1,0 +1,86 @@
+"""Runs other programs, never through a shell."""
+
+import logging
+import os
+import shutil
+import subprocess
+import sysconfig
+from collections.abc import Mapping
+from pathlib import Path
+
+from pqpico.errors import MissingError
+
+log = logging.getLogger(__name__)
+
+
+class ToolError(MissingError):
+    """A program is missing, or it failed."""
+
+    def __init__(self, program: str, output: str) -> None:
+        super().__init__(
+            f"{program} failed:\n" + "\n".join(line[:300] for line in output.strip().splitlines()[-15:])
+        )
+        self.output = output
+
+
+def which(program: str) -> str | None:
+    """Looks first among this Python environment's programs, where cmake and ninja are."""
+    return shutil.which(program, path=sysconfig.get_path("scripts")) or shutil.which(program)
+
+
+def run(*command: str | Path, cwd: Path | None = None, env: Mapping[str, str] | None = None) -> str:
+    """Returns what the program printed."""
+    name = Path(command[0]).name
+    program = which(str(command[0]))
+    if program is None:
+        raise ToolError(name, f"{name} is not installed")
+    log.debug("running %s", " ".join(map(str, command)))
+    try:
+        result = subprocess.run(
+            [program, *command[1:]],
+            cwd=cwd,
+            env=env,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+            check=False,
+        )
+    except OSError as error:
+        raise ToolError(name, str(error)) from error
+    if result.returncode != 0:
+        raise ToolError(name, result.stdout)
+    return result.stdout
+
+
+def build_environment() -> dict[str, str]:
+    """The environment, less what would silently change a CMake build."""
+    unwanted = (
+        "PICO_",
+        "CMAKE_",
+        "CFLAGS",
+        "CXXFLAGS",
+        "CPPFLAGS",
+        "ASMFLAGS",
+        "LDFLAGS",
+        "CPATH",
+        "C_INCLUDE_PATH",
+    )
+    return {name: value for name, value in os.environ.items() if not name.startswith(unwanted)}
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def folder_from_environment(variable: str) -> Path | None:
+    """The path that an environment variable names, if it is set."""
+    if not (value := os.environ.get(variable)):
+        return None
+    path = Path(value).expanduser().resolve()
+    if not path.exists():
+        raise MissingError(
+            f"{variable} is {value}, which does not exist. Correct it, or unset it to use pqpico's own."
+        )
+    return path

@@ -1,0 +1,86 @@
+"""What the keywords work with: this process's job, its target, and the line back to the command."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from types import FrameType
+
+from robot.api import FatalError
+
+from pqpico.campaign import job, judging
+from pqpico.errors import PqpicoError
+from pqpico.faults import CallError
+from pqpico.oracles import oracle_for
+from pqpico.protocol.messages import Request
+from pqpico.runs.cases import Case
+from pqpico.runs.folder import Run
+from pqpico.runs.record import Campaign
+from pqpico.target import Target
+
+
+class Bench:
+    def __init__(self) -> None:
+        self._job = job.Job.model_validate_json(os.environ[job.VARIABLE])
+        self._opened: Target | None = None
+        signal.signal(signal.SIGTERM, self._end_now)
+        threading.Thread(target=_await_parent, daemon=True).start()
+
+        self.run = Run.open(self._job.folder)
+        self.image = next(image for image in self.run.images() if image.record.name == self._job.image)
+        self.scheme = self.run.record.schemes[self.image.record.scheme]
+        self.cases = self.run.cases(self.scheme.name)
+        self.oracle = oracle_for(self.scheme)
+
+    @cached_property
+    def target(self) -> Target:
+        self._opened = self._job.target.open(self.run)
+        self._opened.load(self.image)
+        return self._opened
+
+    def request(self, case: Case) -> Request:
+        operation = self.scheme.operations[case.operation]
+        return judging.request_for(case, operation, self.image.record, self.run.record.campaign or Campaign())
+
+    def note_done(self, case: Case) -> None:
+        _tell(job.Notice(done_ms=judging.weight_ms(case, self.scheme.operations[case.operation])))
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """A failed call fails its test. Anything else ends the job, and leaves the run to be resumed."""
+        try:
+            yield
+        except CallError as error:
+            raise AssertionError(str(error)) from None
+        except PqpicoError as error:
+            _tell(job.Notice(fatal=str(error), exit_code=error.exit_code))
+            raise FatalError(str(error)) from None
+        except OSError as error:
+            message = f"{self.run.path} could not be written: {error.strerror}."
+            _tell(job.Notice(fatal=message, exit_code=3))
+            raise FatalError(message) from None
+
+    def close(self) -> None:
+        if self._opened:
+            self._opened.close()
+
+    def _end_now(self, number: int, frame: FrameType | None) -> None:
+        try:
+            self.close()
+        finally:
+            os._exit(128 + number)
+
+
+def _tell(notice: job.Notice) -> None:
+    # Robot captures sys.stdout for its log.
+    print(notice.model_dump_json(), file=sys.__stdout__, flush=True)
+
+
+def _await_parent() -> None:
+    """The command holds our standard input open for as long as it lives."""
+    while os.read(0, 1):
+        pass
+    os.kill(os.getpid(), signal.SIGTERM)

@@ -1,0 +1,177 @@
+"""The keywords. None of them knows which kind of target it drives."""
+
+import hashlib
+from collections.abc import Iterable
+from functools import cached_property
+
+from robot.api import SkipExecution, logger
+
+from pqpico.campaign import judging, measuring
+from pqpico.campaign.judging import Outcome
+from pqpico.catalog import Values
+from pqpico.errors import CheckError
+from pqpico.faults import CallError
+from pqpico.keywords.bench import Bench
+from pqpico.oracles import nistkat
+from pqpico.runs.cases import Case
+
+_MOST_PROBLEMS_SHOWN = 3
+
+# The frequency counter counts for a millisecond, against the crystal.
+_CLOCK_TOLERANCE = 0.001
+
+
+class Keywords:
+    """Runs the cases that `pqpico sim` has stored in the run folder, and judges the outcomes."""
+
+    ROBOT_LIBRARY_SCOPE = "GLOBAL"
+    ROBOT_LISTENER_API_VERSION = 3
+
+    def __init__(self) -> None:
+        self.ROBOT_LIBRARY_LISTENER = self
+        self._outcomes: list[Outcome] = []
+
+    def __dir__(self) -> Iterable[str]:
+        # Robot reads every attribute to find the keywords, which would open the bench too early.
+        return (name for name in super().__dir__() if name != "_bench")
+
+    @cached_property
+    def _bench(self) -> Bench:
+        return Bench()
+
+    def _close(self) -> None:
+        if "_bench" in vars(self):
+            self._bench.close()
+
+    def flash_should_hold_the_stored_image(self) -> None:
+        """The firmware hashes the flash that it runs from. A mismatch stops the run."""
+        with self._bench.guarded():
+            image, identity = self._bench.image, self._bench.target.identity()
+            flash = image.flash()
+            # A UF2 pads the image to a whole block.
+            if (
+                any(flash[identity.image_bytes :])
+                or hashlib.sha256(flash[: identity.image_bytes]).digest() != identity.image_sha256
+            ):
+                raise CheckError(f"The chip is not running {image.uf2}: the hash of its flash differs.")
+
+    def clock_should_be_the_one_recorded(self) -> None:
+        """By the SDK's own account, and by the chip's frequency counter where there is one."""
+        with self._bench.guarded():
+            target = self._bench.target
+            recorded_khz = 1000 * target.image.record.settings.clock_mhz
+            for khz in filter(None, (target.greeting().clock_khz, target.identity().counted_clock_khz)):
+                if abs(khz / recorded_khz - 1) > _CLOCK_TOLERANCE:
+                    raise CheckError(f"The chip runs at {khz:,} kHz, and the run says {recorded_khz:,} kHz.")
+
+    def run_cases(self, group: str, *operations: str) -> list[Outcome]:
+        """Runs a group's cases (published, nistkat, seeded or damaged), for the operations named or for all."""
+        outcomes = []
+        with self._bench.guarded():
+            for case in self._cases(group, operations):
+                outcomes.append(
+                    Outcome(
+                        self._bench.image.record, case, self._bench.target.call(self._bench.request(case))
+                    )
+                )
+                self._bench.note_done(case)
+        self._outcomes += outcomes
+        logger.info(f"{len(outcomes)} calls")
+        return outcomes
+
+    def answers_should_be_right(self, outcomes: list[Outcome]) -> None:
+        _expect_none(judging.wrong_answer(outcome, self._bench.oracle) for outcome in outcomes)
+
+    def all_should_be_rejected(self, outcomes: list[Outcome]) -> None:
+        _expect_none(f"{outcome}: accepted." for outcome in outcomes if outcome.call.status == 0)
+
+    def digest_should_be_the_published_one(self, outcomes: list[Outcome]) -> None:
+        """The digest is of what the target returned. The oracle has no part in it."""
+        self.answers_should_be_right(outcomes)
+        outputs: Values = {
+            name: value for outcome in outcomes for name, value in outcome.call.outputs.items()
+        }
+        scheme = self._bench.scheme
+        if (digest := nistkat.digest(scheme, outputs)) != scheme.nistkat_sha256:
+            raise AssertionError(
+                f"{self._bench.image.record}: the NIST KAT digest is {digest}, not {scheme.nistkat_sha256}."
+            )
+
+    def time_and_check_every_operation(self) -> None:
+        """Saves each sample as it arrives. An operation's first failure ends its runs."""
+        bench, problems = self._bench, {}
+        with bench.guarded():
+            saved = {
+                (item.operation, item.run): item
+                for item in bench.run.samples()
+                if item.image == bench.image.record.name
+            }
+            for case in self._cases("timed", ()):
+                if sample := saved.get((case.operation, case.run)):
+                    if sample.cycles is None:
+                        problems[case.operation] = (
+                            f"{bench.image.record} {case.operation}, {case.name}: {sample.status}."
+                        )
+                elif case.operation not in problems and (problem := self._time(case)):
+                    problems[case.operation] = problem
+                bench.note_done(case)
+        _expect_none(problems.values())
+
+    def witnessed_calls(self) -> list[Outcome]:
+        """Every call so far that the target also observed from outside. Skips the test if it cannot."""
+        witnessed = [outcome for outcome in self._outcomes if outcome.call.witness]
+        if not witnessed:
+            raise SkipExecution("Only a simulator can observe a call from outside.")
+        return witnessed
+
+    def instruction_counts_should_fit_the_cycles(self, outcomes: list[Outcome]) -> None:
+        """Each instruction takes a cycle or more, and code in flash is fetched from it."""
+        in_flash = self._bench.image.record.settings.code == "flash"
+        for outcome in outcomes:
+            if seen := outcome.call.witness:
+                logger.info(
+                    f"{outcome}: {seen.instructions:,} instructions, {seen.multiplies:,} of them multiplies"
+                )
+                if not seen.multiplies < seen.instructions < seen.cycles or (
+                    in_flash and seen.xip_accesses == 0
+                ):
+                    raise AssertionError(f"{outcome}: {seen} is not possible.")
+
+    def painted_stack_should_match_the_stack_pointer(self, outcomes: list[Outcome]) -> None:
+        _expect_none(map(judging.stack_disagreement, outcomes))
+
+    def firmware_counters_should_match_the_observer(self, outcomes: list[Outcome]) -> None:
+        _expect_none(map(judging.counter_disagreement, outcomes))
+
+    def _cases(self, group: str, operations: tuple[str, ...]) -> list[Case]:
+        cases = [
+            case
+            for case in self._bench.cases
+            if case.group == group and case.operation in (operations or [case.operation])
+        ]
+        if not cases:
+            raise SkipExecution(
+                f"This campaign has no {group} cases for {' or '.join(operations) or self._bench.scheme.name}."
+            )
+        return cases
+
+    def _time(self, case: Case) -> str | None:
+        bench, problem = self._bench, None
+        request = bench.request(case)
+        try:
+            outcome, sample = measuring.measure(bench.target, case, request, bench.oracle)
+            self._outcomes.append(outcome)
+        except CallError as error:
+            sample, problem = (
+                measuring.unmeasured(case, request, bench.image.record, error.status),
+                str(error),
+            )
+        bench.run.add_sample(sample)
+        return problem
+
+
+def _expect_none(problems: Iterable[str | None]) -> None:
+    found = [problem for problem in problems if problem]
+    if found:
+        more = [f"And {len(found) - _MOST_PROBLEMS_SHOWN} more."] * (len(found) > _MOST_PROBLEMS_SHOWN)
+        raise AssertionError("\n".join([*found[:_MOST_PROBLEMS_SHOWN], *more]))
