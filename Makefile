@@ -5,7 +5,7 @@ BIN := .venv/bin
 ENV := .venv/installed
 C_FILES = $(shell find firmware tests -name '*.[ch]')
 
-.PHONY: help setup sim paper report test lint lock
+.PHONY: help setup sim paper report bench test lint lock
 
 help: ## List these targets
 	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 8
@@ -22,6 +22,9 @@ paper: $(ENV) ## Run the paper's whole campaign, RSA keygen included
 report: $(ENV) ## Write the newest run's report again
 	$(BIN)/pqpico report runs/latest $(ARGS)
 
+bench: $(ENV) ## Measure the simulator's own speed, beside rp2040js and Renode's untimed core
+	@$(BIN)/pqpico bench $(ARGS)
+
 test: setup lint ## Lint, type-check and run every test
 	$(BIN)/pytest --numprocesses auto --dist loadgroup $(ARGS)
 
@@ -30,7 +33,9 @@ lint: $(ENV) ## Lint and type-check only
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	rm -rf build/typed && mkdir -p build/typed && cp -R pqpico build/typed/
-	cp -R analysis build/typed/pqpico/analysis && cp -R robot/keywords build/typed/pqpico/keywords
+	cp -R analysis build/typed/pqpico/analysis
+	cp -R hw-validation build/typed/pqpico/hw_validation
+	cp -R robot/keywords build/typed/pqpico/keywords
 	cd build/typed && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache --package pqpico
 	$(BIN)/robocop check robot tests
 	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
@@ -45,5 +50,5 @@ $(ENV): requirements.txt pyproject.toml
 	@$(PYTHON) -m venv .venv || \
 		{ echo "Python's venv module is missing. On Debian or Ubuntu: sudo apt-get install python3-venv"; exit 3; }
 	$(BIN)/python -m pip install --quiet --require-hashes --requirement requirements.txt
-	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	$(BIN)/python -m pip install --quiet --quiet --no-deps --no-build-isolation --editable .
 	@touch $@

@@ -88,7 +88,7 @@ def reconcile(simulated: Run, measured: Run) -> Reconciliation:
             f"{simulated.path} is {simulated.record.source}, not simulated. Name the simulated run first."
         )
     for run in (simulated, measured):
-        if run.record.timing_model and run.record.timing_model.is_projection:
+        if run.record.is_projection:
             raise InputError(
                 f"{run.path} is a projection to another chip, so it cannot be reconciled against a Pico."
             )
@@ -230,6 +230,8 @@ def _notes(simulated: Run, measured: Run, rows: Sequence[Row], clock: int | None
             f"The measured chip probably ran at {clock} MHz; import its log again with --clock {clock}."
         )
     if theirs.source == "imported":
+        if "mbedtls" in theirs.tools and ours.tools.get("mbedtls", theirs.tools["mbedtls"]) != theirs.tools["mbedtls"]:
+            yield f"Mbed TLS differs too: ours is {ours.tools['mbedtls']}, and theirs {theirs.tools['mbedtls']}."
         settings = ours.images[0].settings
         changed = (
             [f"-{settings.opt}"] * (settings.opt != "O3")

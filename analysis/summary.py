@@ -41,9 +41,22 @@ class Figures:
     xip_misses: float | None = None
     stack_bytes: float | None = None
     heap_bytes: float | None = None
+    rom_instructions: float | None = None
+    divisions: float | None = None
     low_percent: float | None = None
     """With high_percent: how far the model's open parameters could move the cycles."""
     high_percent: float | None = None
+
+    @property
+    def leans_on(self) -> str:
+        """What the operation uses that only the RP2040 has. A projection keeps it, and the other chip cannot."""
+        parts = []
+        if self.rom_instructions and self.instructions:
+            share = 100 * self.rom_instructions / self.instructions
+            parts.append(f"boot ROM ({f'{share:.1f}' if share >= 0.1 else '<0.1'}% of instructions)")
+        if self.divisions:
+            parts.append(f"divider ({self.divisions:,.0f} divisions)")
+        return ", ".join(parts)
 
 
 def summarise(run: Run) -> list[Figures]:
@@ -107,6 +120,8 @@ def _figures(samples: list[Sample]) -> Figures:
         xip_misses=statistic("xip_misses", "median"),
         stack_bytes=statistic("stack_bytes", "max"),
         heap_bytes=statistic("heap_bytes", "max"),
+        rom_instructions=statistic("rom_instructions", "median"),
+        divisions=statistic("divisions", "median"),
         low_percent=percent(ranged and ranged.cycles_low),
         high_percent=percent(ranged and ranged.cycles_high),
     )

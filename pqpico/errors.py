@@ -28,11 +28,11 @@ class MissingError(PqpicoError):
     exit_code = 3
 
 
-def suggestion(typed: str, names: Iterable[str]) -> str:
+def suggestion(typed: str, names: Iterable[str], list_all: bool = True) -> str:
     """A sentence that offers the nearest of the names, or else lists them."""
     choices = list(dict.fromkeys(names))
-    nearest = difflib.get_close_matches(typed.lower(), choices, n=1)
-    return f"Did you mean {nearest[0]}?" if nearest else f"Choose from: {', '.join(choices)}."
+    nearest = difflib.get_close_matches(typed, choices, n=1) or difflib.get_close_matches(typed.lower(), choices, n=1)
+    return f"Did you mean {nearest[0]}?" if nearest else f"Choose from: {', '.join(choices)}." * list_all
 
 
 def first_problem(error: ValidationError) -> str:

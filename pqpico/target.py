@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from types import TracebackType
 from typing import Self
 
 from pqpico import faults
@@ -29,6 +28,8 @@ class Witness:
     multiplies: int
     xip_accesses: int
     xip_misses: int
+    rom_instructions: int
+    divisions: int
     stack_bytes: int
 
 
@@ -62,9 +63,7 @@ class Target(ABC):
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *error: object) -> None:
         self.close()
 
     @abstractmethod

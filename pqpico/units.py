@@ -1,6 +1,7 @@
 """Sizes and times as people type them. K is 1,024."""
 
 import re
+from decimal import Decimal
 
 from pqpico.errors import InputError
 
@@ -14,6 +15,14 @@ def parse_bytes(text: str) -> int:
 
 def parse_seconds(text: str) -> float:
     return _parse(text, _SECONDS, "a time, such as 2s, 100ms or 5min")
+
+
+def parse_count(text: str) -> int:
+    """As 125000000, 125,000,000 or 1.25e8."""
+    plain = text.strip().replace(",", "").replace("_", "")
+    if not re.fullmatch(r"\d{1,18}|\d(\.\d+)?[eE]\+?(1[0-7]|\d)", plain) or not (count := int(Decimal(plain))):
+        raise InputError(f"{text!r} is not a count greater than zero, such as 125000000 or 1.25e8.")
+    return count
 
 
 def _parse(text: str, units: dict[str, float] | dict[str, int], expected: str) -> float:

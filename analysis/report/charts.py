@@ -31,7 +31,7 @@ def _name(scheme: str, impl: str, operation: str) -> str:
 def _finish(figure: go.Figure, height: int, **layout: object) -> Chart:
     axis = {"gridcolor": _RULE, "zerolinecolor": _INK, "automargin": True, "fixedrange": True}
     figure.update_layout(
-        template={},
+        template="none",
         height=height,
         font={"family": "system-ui, sans-serif", "size": 12, "color": _INK},
         margin={"l": 8, "r": 16, "t": 32, "b": 8},

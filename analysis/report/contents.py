@@ -21,8 +21,7 @@ class Entry:
     @property
     def source(self) -> str:
         """What to call its figures. Only our own image on a board is `hardware`."""
-        model = self.run.record.timing_model
-        return "projection" if model and model.is_projection else self.run.record.source
+        return "projection" if self.run.record.is_projection else self.run.record.source
 
 
 @dataclass(frozen=True)

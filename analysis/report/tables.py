@@ -95,6 +95,7 @@ def timings(entry: Entry) -> Table:
         "Most ms",
         "Instructions",
         "Cache misses",
+        "Leans on the RP2040's",
     )
     rows = (
         (
@@ -107,6 +108,7 @@ def timings(entry: Entry) -> Table:
             *(_number(value and value / per_ms, ",.2f") for value in (row.median, row.least, row.most)),
             _number(row.instructions),
             _number(row.xip_misses),
+            row.leans_on if entry.source == "projection" else "",
         )
         for row in entry.figures
     )

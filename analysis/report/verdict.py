@@ -93,7 +93,11 @@ def _about_comparison(comparison: Comparison) -> Iterator[Sentence]:
         rest = f"That is over {len(lattice)} ML-KEM and ML-DSA medians."
         if others:
             worst = max(others, key=lambda row: abs(row.error_percent))
-            rest += f" The classical schemes are up to {abs(worst.error_percent):.1f}% off ({worst.scheme.upper()} {worst.operation}); code that overflows the flash cache moves that much with link order alone."
+            rest += (
+                f" The classical schemes are up to {abs(worst.error_percent):.1f}% off "
+                f"({worst.scheme.upper()} {worst.operation}). That tests the model less: their cost moves "
+                "with the version of Mbed TLS and, as they overflow the flash cache, with link order."
+            )
         yield Sentence("note", _error(lattice, against), rest)
     else:
         yield Sentence("note", _error(rows, against), f"That is over {len(rows)} operations.")

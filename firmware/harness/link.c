@@ -55,11 +55,28 @@ size_t pq_link_read(pq_link link, uint8_t *buffer, size_t room_bytes) {
     return bytes;
 }
 
+/* Sleeps until the transmit FIFO has drained to its trigger level. */
+static void await_uart_room(void) {
+    uint32_t interrupts = save_and_disable_interrupts();
+    hw_set_bits(&uart_get_hw(uart0)->imsc, UART_UARTIMSC_TXIM_BITS);
+    irq_set_enabled(UART0_IRQ, true);
+    if (!uart_is_writable(uart0)) {
+        __wfi();
+    }
+    hw_clear_bits(&uart_get_hw(uart0)->imsc, UART_UARTIMSC_TXIM_BITS);
+    restore_interrupts(interrupts);
+}
+
 void pq_link_write(pq_link link, const void *data, size_t bytes) {
     if (link == PQ_USB) {
         stdio_usb.out_chars(data, (int)bytes);
-    } else {
-        uart_write_blocking(uart0, data, bytes);
+        return;
+    }
+    for (size_t i = 0; i < bytes; i++) {
+        while (!uart_is_writable(uart0)) {
+            await_uart_room();
+        }
+        uart_get_hw(uart0)->dr = ((const uint8_t *)data)[i];
     }
 }
 

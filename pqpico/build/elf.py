@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 
 from elftools.common.exceptions import ELFError
 from elftools.dwarf.callframe import FDE, RegisterRule
+from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
-from elftools.elf.sections import SymbolTableSection
+from elftools.elf.sections import ARMAttributesSection, SymbolTableSection
 
+from pqpico.build.program import Program
 from pqpico.errors import InputError
 from pqpico.files import read_input
 
@@ -19,6 +21,17 @@ MAGIC = b"\x7fELF"
 
 _SP, _LR, _PC = 13, 14, 15
 _MOST_FRAMES = 32
+
+# By Tag_CPU_arch, in Arm's "Addenda to the ABI".
+_LARGER_ARCHITECTURES = {
+    8: "ARMv6T2",
+    10: "ARMv7, such as a Cortex-M3",
+    13: "ARMv7E-M, such as a Cortex-M4",
+    14: "ARMv8-A",
+    16: "ARMv8-M, such as a Cortex-M23",
+    17: "ARMv8-M, such as the RP2350's Cortex-M33",
+    21: "ARMv8.1-M",
+}
 
 
 class Function(NamedTuple):
@@ -34,13 +47,15 @@ class Elf:
         try:
             self.file = ELFFile(io.BytesIO(self.data))
             tables = [table for table in self.file.iter_sections() if isinstance(table, SymbolTableSection)]
+            if self.file["e_shoff"] + self.file["e_shnum"] * self.file["e_shentsize"] > len(self.data):
+                raise ELFError("the section table is missing")
             symbols = [
                 symbol
                 for table in tables
                 for symbol in table.iter_symbols()
                 if symbol["st_shndx"] != "SHN_UNDEF"
             ]
-        except ELFError as error:
+        except (ELFError, OverflowError, ValueError) as error:
             raise InputError(f"{path} is cut off or damaged, and cannot be read as an ELF file.") from error
         self.symbols: dict[str, int] = {symbol.name: symbol["st_value"] for symbol in symbols}
         self.functions = sorted(
@@ -48,6 +63,37 @@ class Elf:
             for symbol in symbols
             if symbol["st_info"]["type"] == "STT_FUNC"
         )
+
+    @cached_property
+    def code_labels(self) -> set[str]:
+        """Symbols in executable sections. Assembly often gives its functions no type."""
+        executable = [self.section(section.name) for section in self.file.iter_sections() if section["sh_flags"] & SH_FLAGS.SHF_EXECINSTR]
+        return {name for name, address in self.symbols.items() if any(address in span for span in executable)}
+
+    def program(self) -> Program:
+        """What a debugger would load."""
+        if self.file["e_machine"] != "EM_ARM" or not self.file.little_endian:
+            raise InputError(f"{self.path} is for {self.file.get_machine_arch()}, not for the RP2040.")
+        if self.file["e_type"] != "ET_EXEC":
+            raise InputError(f"{self.path} is an object file or a library, not a linked program.")
+        if (architecture := self._architecture()) in _LARGER_ARCHITECTURES:
+            raise InputError(f"{self.path} is for {_LARGER_ARCHITECTURES[architecture]}, not for the RP2040's ARMv6-M.")
+
+        # By section, because a segment may take in the file's own headers, below the start of memory.
+        pieces = []
+        for segment in self.file.iter_segments("PT_LOAD"):
+            for section in self.file.iter_sections():
+                offset = section["sh_offset"] - segment["p_offset"]
+                if section["sh_type"] != "SHT_NOBITS" and section["sh_size"] and 0 <= offset < segment["p_filesz"] and section["sh_flags"] & SH_FLAGS.SHF_ALLOC:
+                    pieces.append((segment["p_paddr"] + offset, section.data()))
+        return Program.from_pieces(pieces, self.path, self.file["e_entry"])
+
+    def _architecture(self) -> int | None:
+        attributes = self.file.get_section_by_name(".ARM.attributes")
+        if not isinstance(attributes, ARMAttributesSection):
+            return None
+        groups = (group for subsection in attributes.iter_subsections() for group in subsection.iter_subsubsections())
+        return next((int(item.value) for group in groups for item in group.iter_attributes("TAG_CPU_ARCH")), None)
 
     def section(self, name: str) -> range:
         section = self.file.get_section_by_name(name)

@@ -29,7 +29,7 @@ class Recipe:
     @staticmethod
     def of(implementation: Implementation, settings: BuildSettings) -> "Recipe":
         manifest, scheme = implementation.manifest, implementation.scheme
-        named = re.findall(r"\{(\w+)\}", " ".join([*manifest.files, *manifest.includes]))
+        named = re.findall(r"\{([\w-]+)\}", " ".join([*manifest.files, *manifest.includes]))
         sources = {name: source.locate() for name, source in pins.FOR_SCHEMES.items() if name in named}
         roots = {"firmware": resources.FIRMWARE} | {name: source.path for name, source in sources.items()}
 

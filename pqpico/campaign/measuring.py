@@ -49,6 +49,8 @@ def measure(target: Target, case: Case, request: Request, oracle: Oracle) -> tup
         xip_misses=call.xip_misses,
         stack_bytes=call.stack_bytes,
         heap_bytes=call.heap_bytes,
+        rom_instructions=call.witness and call.witness.rom_instructions,
+        divisions=call.witness and call.witness.divisions,
         cycles_low=low,
         cycles_high=high,
         rejections="" if case.rejections is None else case.rejections or "none",

@@ -53,7 +53,7 @@ class Planner:
         if self._scheme.nistkat_sha256 and len(chosen) == len(self._scheme.operations):
             cases += self._nistkat()
         for operation in chosen:
-            cases += [*self._seeded(operation), *self._damaged(operation), *self._timed(operation)]
+            cases += [*self._seeded(operation), *self._damaged(operation), *self.timed(operation)]
         return cases
 
     def _fresh_values(self, operation: Operation, label: Sequence[object], msg_bytes: int | None) -> Values:
@@ -158,7 +158,7 @@ class Planner:
             )
             yield self._case("damaged", f"{name} with bit {bit} flipped", operation, values | {name: damaged})
 
-    def _timed(self, operation: Operation) -> Iterator[Case]:
+    def timed(self, operation: Operation) -> Iterator[Case]:
         for run in range(1, 1 + (self._campaign.runs or self._runs(operation))):
             yield self._case(
                 "timed",

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
 
-from pqpico import __version__, resources, tools
+from pqpico import __version__, probes, resources, tools
 from pqpico.build.builder import build
 from pqpico.build.image import Image
 from pqpico.build.settings import BuildSettings
@@ -95,10 +95,12 @@ def create_run(
     out: Path | None,
 ) -> Run:
     schemes = {item.scheme.name: item.scheme for item in implementations}
-    images = build(implementations, settings)
+    images, probe_image = build(implementations, settings), probes.build_image(settings.clock_mhz)
     log.info("Working out the inputs and the expected answers")
     cases = {name: plan.Planner(scheme, campaign, seed).cases() for name, scheme in schemes.items()}
-    return Run.create(out, describe(implementations, images, campaign, seed, model), images, cases)
+    record = describe(implementations, images, campaign, seed, model)
+    record.probes = probe_image.record
+    return Run.create(out, record, [*images, probe_image], cases)
 
 
 def _commit() -> str | None:

@@ -58,8 +58,9 @@ def load(scheme_dirs: Sequence[Path] = ()) -> list[Implementation]:
                 found[str(implementation)] = implementation
 
     # Post-quantum first, then by kind, then as each family lists them.
+    kinds: list[str] = list(OPERATIONS)
     schemes = [scheme for family in families.values() for scheme in family]
-    schemes.sort(key=lambda scheme: (scheme.nist_level is None, list(OPERATIONS).index(scheme.kind)))
+    schemes.sort(key=lambda scheme: (scheme.nist_level is None, kinds.index(scheme.kind)))
     order = [scheme.name for scheme in schemes]
     return sorted(found.values(), key=lambda item: order.index(item.scheme.name))
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -56,7 +57,7 @@ class Operation(Frozen):
 class Scheme(Frozen):
     name: str
     family: str
-    kind: Kind
+    kind: Kind | Literal["probe"]
     standard: str
     oracle: str
     nist_level: int | None

@@ -9,7 +9,7 @@ import sys
 import typer
 
 from pqpico import __version__
-from pqpico.cli import analysing, calling, installing, listing, output, simulating
+from pqpico.cli import analysing, benchmarking, calling, executing, installing, listing, output, simulating
 from pqpico.errors import MissingError, PqpicoError
 
 _INTERRUPTED = 130
@@ -25,10 +25,13 @@ app = typer.Typer(
 app.command("list")(listing.list_schemes)
 app.command()(simulating.sim)
 app.command()(calling.call)
+app.command("exec")(executing.execute)
+app.command()(executing.probe)
 app.command()(listing.build)
 app.command()(analysing.report)
 app.command("import")(analysing.import_logs)
 app.command()(analysing.reconcile)
+app.command()(benchmarking.bench)
 app.command()(installing.setup)
 app.command()(installing.doctor)
 app.command()(installing.platform)

@@ -34,7 +34,7 @@ def carry_out(run: Run, target: TargetSpec, jobs: int, as_json: bool, command: s
             "source": run.record.source,
             "passed": not failures,
         }
-        output.print_json(summary | {"failures": failures, "rows": list(map(asdict, figures))})
+        output.print_json(summary | {"projection": run.record.is_projection, "failures": failures, "rows": list(map(asdict, figures))})
     else:
         _print_figures(run, figures)
         print(f"\nRun:    {run.path}\nReport: {page}")
@@ -47,8 +47,8 @@ def carry_out(run: Run, target: TargetSpec, jobs: int, as_json: bool, command: s
 
 
 def _print_figures(run: Run, figures: list[Figures]) -> None:
-    model, clock_mhz = run.record.timing_model, run.record.clock_mhz
-    source = "Projected to another chip" if model and model.is_projection else run.record.source.capitalize()
+    clock_mhz = run.record.clock_mhz
+    source = "Projected to another chip" if run.record.is_projection else run.record.source.capitalize()
     print(f"{source}, at {clock_mhz} MHz. Cycles are medians; stack and heap are the most bytes seen.\n")
     rows = [
         (
@@ -64,3 +64,6 @@ def _print_figures(run: Run, figures: list[Figures]) -> None:
     ]
     headings = ("scheme", "operation", "cache", "n", "cycles", "ms", "instructions", "stack", "heap")
     output.print_table(headings, rows, text_columns=3)
+    if run.record.is_projection:
+        print("\nThese figures still use what only the RP2040 has, so another chip will differ there:")
+        print("\n".join(f"  {row.scheme}:{row.impl} {row.operation}: {row.leans_on or 'nothing'}" for row in figures))

@@ -10,7 +10,7 @@ from pqpico.cli import options as o
 from pqpico.cli import output
 from pqpico.errors import MissingError
 from pqpico.simulator import platform as rp2040
-from pqpico.sources import picotool, pins, renode, toolchain
+from pqpico.sources import node, picotool, pins, renode, toolchain
 from pqpico.sources.source import Source
 
 _FETCH = "Run `pqpico setup`, or any command that needs it."
@@ -32,6 +32,7 @@ def setup() -> None:
     for source in pins.ALL:
         source.locate()
     picotool.locate()
+    node.locate()
     rp2040.prepare(renode.locate())
     output.say(f"Everything is ready, in {cache.root()}")
 
@@ -67,6 +68,7 @@ def doctor(as_json: o.Json = False) -> None:
             picotool.find,
             _FETCH if tools.which(os.environ.get("CXX", "c++")) else _COMPILERS,
         ),
+        _look("node", node.find, _FETCH),
         _look("renode", lambda: (found := renode.find()) and f"{found.version()}, {found.program}", _FETCH),
     ]
     if as_json:

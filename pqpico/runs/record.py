@@ -46,6 +46,8 @@ class RunRecord(BaseModel):
     seed: int | None = None
     campaign: Campaign | None = None
     images: list[ImageRecord] = []
+    probes: ImageRecord | None = None
+    """The image of the timing probes, kept for a board to run."""
     schemes: dict[str, Scheme] = {}
     checks: dict[str, Checks] = {}
     """By the image's name."""
@@ -58,3 +60,7 @@ class RunRecord(BaseModel):
     credit: str | None = None
     """Whose measurements these are, if they were imported."""
     warnings: list[str] = []
+
+    @property
+    def is_projection(self) -> bool:
+        return self.timing_model is not None and self.timing_model.is_projection

@@ -33,6 +33,8 @@ class Sample:
     xip_misses: int | None = None
     stack_bytes: int | None = None
     heap_bytes: int | None = None
+    rom_instructions: int | None = None
+    divisions: int | None = None
     cycles_low: int | None = None
     cycles_high: int | None = None
     rejections: str = ""

@@ -48,6 +48,12 @@ class Console:
             shutil.rmtree(self.folder)
             raise RenodeError(f"{renode.program} cannot be run: {error.strerror}.") from error
 
+    def memory_bytes(self) -> int | None:
+        """Renode's resident memory, where the system tells."""
+        status = Path(f"/proc/{self._process.pid}/status")
+        kib = re.search(r"VmRSS:\s*(\d+)", status.read_text()) if status.exists() else None
+        return kib and 1024 * int(kib[1])
+
     def fileno(self) -> int:
         assert self._process.stdout is not None
         return self._process.stdout.fileno()

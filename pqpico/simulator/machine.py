@@ -6,6 +6,7 @@ import select
 import time
 import tty
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from pqpico.build.program import FLASH, SRAM, Program
@@ -18,7 +19,8 @@ from pqpico.sources import renode
 Event = dict[str, Any]
 """A line from renode/platform/Observer.cs."""
 
-_ENDINGS = ("stopped", "breakpoint", "cycle_limit")
+_MOST_READS = 64
+_ENDINGS = ("stopped", "breakpoint", "asleep", "cycle_limit")
 
 
 class EndedError(CheckError):
@@ -41,29 +43,28 @@ class Machine:
         (self.console.folder / "platform").symlink_to(folder)
         os.mkfifo(self.console.folder / "reports")
 
+    def __enter__(self) -> "Machine":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    @property
+    def uart_path(self) -> Path:
+        return self.console.folder / "uart"
+
     def boot(self, program: Program, timing: TimingModel, setup: Iterable[str] = ()) -> None:
         """Starts afresh. `setup` is monitor commands to give before the first instruction."""
-        folder = self.console.folder
-        self._disconnect()
-        self.console.run("Clear")
-        self.events, self._partial_report, self._ending = [], b"", None
-        self._reports = os.open(folder / "reports", os.O_RDWR | os.O_NONBLOCK)
-        (folder / "uart").unlink(missing_ok=True)
-        (folder / "flash.bin").write_bytes(program.flash.ljust(len(FLASH), b"\xff"))
-        (folder / "sram.bin").write_bytes(program.sram.ljust(len(SRAM), b"\0"))
-        self.console.run(
-            f"include @platform/{platform.SCRIPT}",
-            *timing.commands(),
-            f"sysbus LoadBinary @flash.bin {FLASH.start:#x}",
-            f"sysbus LoadBinary @sram.bin {SRAM.start:#x}",
-            *([] if program.entry is None else [f"cpu StartAt {program.entry:#x}"]),
-            'cpu ReportTo "reports"',
-            'emulation CreateUartPtyTerminal "terminal" "uart"',
-            "connector Connect sysbus.uart0 terminal",
-            *setup,
-        )
-        self._uart = os.open(folder / "uart", os.O_RDWR | os.O_NOCTTY | os.O_NONBLOCK)
+        self._load(program, timing)
+        self._reports = os.open(self.console.folder / "reports", os.O_RDWR | os.O_NONBLOCK)
+        self._uart = os.open(self.uart_path, os.O_RDWR | os.O_NOCTTY | os.O_NONBLOCK)
         tty.setraw(self._uart)
+        self.console.run('cpu ReportTo "reports"', *setup)
+        self.console.run("start")
+
+    def boot_unattended(self, program: Program, timing: TimingModel) -> None:
+        """As a board is: nothing is observed, and the UART is there for someone else to open."""
+        self._load(program, timing)
         self.console.run("start")
 
     def send(self, data: bytes) -> None:
@@ -84,15 +85,35 @@ class Machine:
             self._read_reports()
             if self._ending and not ready:
                 raise EndedError(self._ending)
-            if output or not ready:
+            if output or not ready or (time.monotonic() >= deadline and not self._ending):
                 return output
 
     def close(self) -> None:
         self._disconnect()
         self.console.close()
 
+    def _load(self, program: Program, timing: TimingModel) -> None:
+        self._disconnect()
+        self.console.run("Clear")
+        self.events, self._partial_report, self._ending = [], b"", None
+        self.uart_path.unlink(missing_ok=True)
+        (self.console.folder / "flash.bin").write_bytes(program.flash.ljust(len(FLASH), b"\xff"))
+        (self.console.folder / "sram.bin").write_bytes(program.sram.ljust(len(SRAM), b"\0"))
+        self.console.run(
+            f"include @platform/{platform.SCRIPT}",
+            *timing.commands(),
+            f"sysbus LoadBinary @flash.bin {FLASH.start:#x}",
+            f"sysbus LoadBinary @sram.bin {SRAM.start:#x}",
+            *([] if program.entry is None else [f"cpu StartAt {program.entry:#x}"]),
+            'emulation CreateUartPtyTerminal "terminal" "uart"',
+            "connector Connect sysbus.uart0 terminal",
+        )
+
     def _read_reports(self) -> None:
-        while select.select([self._reports], [], [], 0)[0]:
+        # Bounded, or a program that reports without end would never be heard on its UART.
+        for _ in range(_MOST_READS):
+            if not select.select([self._reports], [], [], 0)[0]:
+                return
             *lines, self._partial_report = (self._partial_report + os.read(self._reports, 65536)).split(b"\n")
             for event in map(json.loads, lines):
                 self.events.append(event)

@@ -35,7 +35,7 @@ def prepare(renode: Renode) -> Path:
     key = digest_of(model, file_digest(Path(__file__)), rom.sha256, str(renode.program), str(cache.root()))
 
     def fill(folder: Path) -> None:
-        (folder / "bootrom.bin").write_bytes(_rom_image(rom.path / "bootrom.py"))
+        (folder / "bootrom.bin").write_bytes(boot_rom())
         shutil.copy(resources.RENODE / "rp2040.repl", folder)
         if renode.prefix:
             log.info("Compiling the RP2040 model")
@@ -96,7 +96,8 @@ def _as_one_file(files: Iterable[Path]) -> str:
     return "\n".join(pattern.sub(r"\2\1", file.read_text()) for file in files)
 
 
-def _rom_image(listing: Path) -> bytes:
+def boot_rom() -> bytes:
+    listing = pins.BOOT_ROM.locate().path / "bootrom.py"
     words = [
         int(word, 16) for word in re.findall(r"^\s+(0x[0-9A-Fa-f]{8}),$", listing.read_text(), re.MULTILINE)
     ]

@@ -55,12 +55,21 @@ class Simulator(Target):
             self.reset()
             raise self._stopped(ended, f"{request.operation.name} could not be simulated") from None
 
+    def state_at_entry(self, request: Request) -> tuple[Event, Call]:
+        """The registers and SRAM as an operation starts, for another core to start from, and the call."""
+        entry = self._elf.symbols[f"pq_run_{request.operation.name}"]
+        self.machine.console.run("pause", f"cpu SnapshotAt {entry:#x}", "start")
+        call = self.call(request)
+        arrivals = [event for event in self.machine.events if event["event"] == "arrival"]
+        self.reset()
+        return arrivals[-1], call
+
     def witness(self) -> Witness | None:
         calls = [event for event in self.machine.events if event["event"] == "call"]
         return Witness(**{field.name: calls[-1][field.name] for field in fields(Witness)}) if calls else None
 
     def blame(self, greeting: Greeting) -> tuple[str | None, str | None]:
-        trap = next(event for event in self.machine.events if event["event"] == "trap")
+        trap = next(event for event in self.machine.events if event["event"] in ("trap", "arrival"))
         return self._function_of(trap), trap["cause"]
 
     def cycle_range(self, request: Request, call: Call) -> tuple[int, int] | None:

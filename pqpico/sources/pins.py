@@ -193,7 +193,19 @@ OTHER_VECTORS = Source(
     variable="PQPICO_OTHER_VECTORS_PATH",
 )
 
-ALL = (PICO_SDK, TINYUSB, PICOTOOL, PQCLEAN, MBEDTLS, BOOT_ROM, ML_KEM_VECTORS, ML_DSA_VECTORS, OTHER_VECTORS)
+_RP2040JS_ON_NPM = Npm(
+    "rp2040js@1.4.3", "b6c27eb1f67a94339d8363c770dffb9869f538efbf504d9a476d5a7dd8c1bae7", root="package"
+)
+RP2040JS = Source(
+    name="rp2040js",
+    version="1.4.3",
+    files=("LICENSE", "package.json", "dist/esm/*.js"),
+    sha256="ee970fd84f5f1941b52fc4663559dc7e59f7c2561ddf1b3a143314ab572123b8",
+    routes=(_RP2040JS_ON_NPM, replace(_RP2040JS_ON_NPM, install_client=True)),
+    variable="PQPICO_RP2040JS_PATH",
+)
 
-FOR_SCHEMES = {source.name: source for source in (PQCLEAN, MBEDTLS)}
+ALL = (PICO_SDK, TINYUSB, PICOTOOL, PQCLEAN, MBEDTLS, BOOT_ROM, ML_KEM_VECTORS, ML_DSA_VECTORS, OTHER_VECTORS, RP2040JS)
+
+FOR_SCHEMES = {source.name: source for source in (PICO_SDK, PQCLEAN, MBEDTLS)}
 """What a scheme's manifest can name, as {pqclean} and so on."""

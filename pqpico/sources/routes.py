@@ -14,7 +14,7 @@ from pathlib import Path
 from pqpico import tools
 from pqpico.errors import MissingError
 from pqpico.files import file_digest
-from pqpico.sources import apt, conda
+from pqpico.sources import apt, node
 
 Wanted = Callable[[str], bool]
 
@@ -131,8 +131,7 @@ class Npm(Archive):
     def download(self, folder: Path) -> list[Path]:
         npm, env = Path("npm"), dict(os.environ)
         if self.install_client:
-            conda.install(folder / "node", ["nodejs"])
-            npm = folder / "node/bin/npm"
+            npm = node.install() / "npm"
             env["PATH"] = f"{npm.parent}{os.pathsep}{env.get('PATH', '')}"
         tools.run(
             npm, "pack", self.package, "--ignore-scripts", "--cache", folder / "cache", cwd=folder, env=env

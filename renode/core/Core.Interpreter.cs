@@ -28,6 +28,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             jumped = false;
             State->Cycles += InstructionTiming.Cycles(instruction, Parameters);
             State->Instructions++;
+            State->RomInstructions += MemoryMap.IsRom(Pc) ? 1u : 0;
             Execute(instruction);
             State->R[Instruction.Pc] = nextPc;
             State->Buffered = jumped ? 0 : nextPc & 2;

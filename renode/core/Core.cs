@@ -146,6 +146,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 if (!CanWake)
                 {
+                    if (HaltsAtBreakpoints && IsWaitingForInput)
+                    {
+                        Interrupted = true; // so that the count stops where the program did
+                        return false;
+                    }
                     State->Cycles = Math.Min(endCycle, Timeline.NextAlarmCycle);
                     return false;
                 }

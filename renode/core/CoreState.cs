@@ -25,6 +25,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public ulong FlashAccesses;
         public ulong FlashMisses;
 
+        // What another chip would not have: code run from the boot ROM, and the SIO divider.
+        public ulong RomInstructions;
+        public ulong Divisions;
+
         /// <summary>Translated code starts no block that could end after this cycle.</summary>
         public ulong CycleLimit;
 

@@ -44,6 +44,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Computed(0x6C, () => divisor.Value, value => DivideSigned(divisor, value));
             quotient = Stored(0x70, written: Restore, read: () =>
             {
+                state->Divisions += dirty ? 1u : 0;
                 dirty = false;
                 return Result(quotient);
             });

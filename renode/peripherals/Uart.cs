@@ -67,6 +67,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         internal override bool HasInterposer => true;
 
+        internal bool IsEnabled => control.Bit(0);
+
         private uint Depth => line.Bit(4) ? 32u : 1;
 
         private ulong CharacterNanoseconds => BitsPerCharacter * 1_000_000_000ul / BaudRate;
@@ -81,7 +83,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>Called by Renode, on its own thread. The core notices when it next resumes.</summary>
         public void WriteChar(byte value)
         {
-            if (control.Bit(0) && control.Bit(9))
+            if (IsEnabled && control.Bit(9))
             {
                 received.Enqueue(value);
             }
@@ -105,7 +107,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private void Transmit(uint value)
         {
-            if (!control.Bit(0) || !control.Bit(8) || BaudRate == 0 || Unsent > Depth)
+            if (!IsEnabled || !control.Bit(8) || BaudRate == 0 || Unsent > Depth)
             {
                 return;
             }

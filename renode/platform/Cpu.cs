@@ -54,8 +54,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
             set => Core.Translates = value;
         }
 
-        /// <summary>True makes a BKPT end the run, as a debugger would, instead of raising a HardFault.</summary>
-        public bool StopAtBreakpoint
+        /// <summary>
+        /// True ends the run at a BKPT, as a debugger would, and at a sleep that only input could end.
+        /// False makes a BKPT a HardFault, and lets the core wait.
+        /// </summary>
+        public bool StopWhenDone
         {
             get => Core.HaltsAtBreakpoints;
             set => Core.HaltsAtBreakpoints = value;
@@ -144,8 +147,12 @@ namespace Antmicro.Renode.Peripherals.RP2040
                     core.Step();
                     return ExecutionResult.Ok;
                 }
-                if (core.IsWaitingForInput && MaxCycles == ulong.MaxValue)
+                if (core.IsWaitingForInput)
                 {
+                    if (StopWhenDone)
+                    {
+                        return Finish("asleep", "a sleep that nothing would end");
+                    }
                     Thread.Sleep(1); // or an idle chip would keep a host core busy
                 }
                 return RunFor(nanoseconds);
@@ -156,6 +163,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 return Finish("stopped", stopped.Message);
             }
         }
+
+        internal void Report(string kind, string cause) => observer.Snapshot(kind, cause);
 
         internal void ResetChip()
         {
@@ -208,7 +217,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private ExecutionResult Finish(string kind, string cause)
         {
-            observer.Snapshot(kind, cause);
+            Report(kind, cause);
             return ExecutionResult.Aborted;
         }
     }

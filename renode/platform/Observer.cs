@@ -11,8 +11,6 @@ namespace Antmicro.Renode.Peripherals.RP2040
     /// </summary>
     internal sealed unsafe class Observer : IDisposable
     {
-        private const uint SnapshotStackBytes = 2048;
-
         private readonly Core core;
         private readonly HashSet<uint> measured = new();
         private readonly HashSet<uint> snapshotAt = new();
@@ -44,16 +42,18 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public void ForgetOpenCalls() => calls.Clear();
 
+        /// <summary>Reports the counters, the registers, and SRAM from the stack pointer upward.</summary>
         public void Snapshot(string kind, string cause)
         {
             uint sp = core.State->R[Instruction.Sp];
-            int bytes = MemoryMap.IsSram(sp) ? (int)Math.Min(SnapshotStackBytes, MemoryMap.SramBase + MemoryMap.SramBytes - sp) : 0;
+            int bytes = MemoryMap.IsSram(sp) ? (int)(MemoryMap.SramBase + MemoryMap.SramBytes - sp) : 0;
             Report(
                 kind,
                 ("cause", $"\"{cause}\""),
                 ("cycles", core.State->Cycles),
                 ("nanoseconds", core.Timeline.Nanoseconds.Now),
                 ("instructions", core.State->Instructions),
+                ("exception", core.CurrentException),
                 ("registers", $"[{string.Join(",", new Span<uint>(core.State->R, 16).ToArray())}]"),
                 ("stack", $"\"{Convert.ToHexString(new Span<byte>(core.Memory.Map.Locate(sp), bytes))}\""));
         }
@@ -79,7 +79,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
             if (snapshotAt.Contains(pc))
             {
-                Snapshot("trap", "a watched address");
+                Snapshot("arrival", "a watched address");
             }
         }
 
@@ -103,6 +103,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 ("multiplies", now.Multiplies - then.Multiplies),
                 ("xip_accesses", now.FlashAccesses - then.FlashAccesses),
                 ("xip_misses", now.FlashMisses - then.FlashMisses),
+                ("rom_instructions", now.RomInstructions - then.RomInstructions),
+                ("divisions", now.Divisions - then.Divisions),
                 ("stack_bytes", call.Sp - now.LowestSp));
             core.State->LowestSp = Math.Min(now.LowestSp, then.LowestSp);
         }

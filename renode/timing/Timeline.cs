@@ -93,7 +93,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             (this.ticks, this.perCycles) = (ticks, perCycles);
         }
 
-        public ulong Now => startTick + (ulong)((UInt128)(state->Cycles - startCycle) * ticks / perCycles);
+        public ulong Now => startTick + Scale(state->Cycles - startCycle, ticks, perCycles, 0);
 
         public void SetRate(ulong newTicks, ulong newPerCycles)
         {
@@ -107,7 +107,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public ulong CycleOf(ulong tick) =>
             tick <= startTick ? startCycle
             : ticks == 0 ? Timeline.Never
-            : startCycle + (ulong)(((UInt128)(tick - startTick) * perCycles + ticks - 1) / ticks);
+            : startCycle + Scale(tick - startTick, perCycles, ticks, ticks - 1);
+
+        /// <summary>(value * times + bias) / over, with no overflow for rates below 2^32.</summary>
+        private static ulong Scale(ulong value, ulong times, ulong over, ulong bias) =>
+            value / over * times + (value % over * times + bias) / over;
     }
 
     /// <summary>Calls back once, between two instructions, when a counter reaches a value.</summary>

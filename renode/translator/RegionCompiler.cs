@@ -19,6 +19,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private static readonly int CyclesField = Emitter.Field(nameof(CoreState.Cycles));
         private static readonly int CycleLimitField = Emitter.Field(nameof(CoreState.CycleLimit));
         private static readonly int InstructionsField = Emitter.Field(nameof(CoreState.Instructions));
+        private static readonly int RomInstructionsField = Emitter.Field(nameof(CoreState.RomInstructions));
         private static readonly int MultipliesField = Emitter.Field(nameof(CoreState.Multiplies));
         private static readonly int FlashAccessesField = Emitter.Field(nameof(CoreState.FlashAccesses));
 
@@ -105,6 +106,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
             il.Count(CyclesField, tally.Cycles);
             il.Count(InstructionsField, tally.Instructions);
+            il.Count(RomInstructionsField, MemoryMap.IsRom(pc) ? tally.Instructions : 0);
             il.Count(MultipliesField, tally.Multiplies);
             il.Count(FlashAccessesField, tally.FlashAccesses);
             EmitBlockEnd(block.Instructions[^1].Instruction);

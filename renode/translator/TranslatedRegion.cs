@@ -38,6 +38,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             state->R[Instruction.Pc] = pc;
             state->Cycles += tally.Cycles;
             state->Instructions += tally.Instructions;
+            state->RomInstructions += MemoryMap.IsRom(pc) ? tally.Instructions : 0;
             state->Multiplies += tally.Multiplies;
             state->FlashAccesses += tally.FlashAccesses;
             state->Buffered = buffered switch { true => 1, false => 0, null => state->Buffered };

@@ -1,0 +1,86 @@
+"""`bench`: the simulator's own speed. Every core runs the same image on the same inputs, one after another."""
+
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from pqpico import catalog
+from pqpico.cli import output
+from pqpico.errors import CheckError
+
+if TYPE_CHECKING:
+    from pqpico.protocol.messages import Request
+    from pqpico.target import Target
+
+_REAL_CHIP_HZ = 125e6
+
+
+def bench(runs: Annotated[int, Option(metavar="N", min=1, help="Signatures for each core.")] = 8) -> None:
+    """Measure the simulator's own speed on ML-DSA-65 signing, beside rp2040js and Renode's untimed core."""
+    from pqpico.build.builder import build
+    from pqpico.build.settings import BuildSettings
+    from pqpico.campaign.judging import request_for
+    from pqpico.campaign.plan import Planner
+    from pqpico.hw_validation.board import Board
+    from pqpico.hw_validation.stand_ins import Rp2040js
+    from pqpico.runs.record import Campaign
+    from pqpico.simulator.stock import StockCore
+    from pqpico.simulator.target import Simulator
+
+    implementation = catalog.select_one(catalog.load(), "ml-dsa-65")
+    (image,) = build([implementation], BuildSettings())
+    sign, campaign = implementation.scheme.operations["sign"], Campaign(runs=runs, cache="cold")
+    cases = list(Planner(implementation.scheme, campaign, seed=0).timed(sign))
+    requests = [request_for(case, sign, image.record, campaign) for case in cases]
+
+    def time_calls(target: "Target", batch: "Sequence[Request]") -> tuple[int, float]:
+        """Cycles by the firmware's own count, and seconds with the link and the harness included."""
+        started = time.perf_counter()
+        calls = [target.call(request) for request in batch]
+        seconds = time.perf_counter() - started
+        if any(call.outputs != cases[index % runs].expected for index, call in enumerate(calls)):
+            raise CheckError("A core made a wrong signature, so its speed means nothing.")
+        return sum(call.cycles or 0 for call in calls), seconds
+
+    def warmed_up(target: "Target") -> tuple[int, float]:
+        target.load(image)
+        time_calls(target, requests)  # every one of them compiles as it goes
+        return time_calls(target, requests)
+
+    output.say(f"Signing {runs} times with {implementation} on each core")
+    with Simulator() as ours:
+        fast = warmed_up(ours)
+        memory = [ours.machine.console.memory_bytes()]
+        tenfold = time_calls(ours, requests * 10)
+        memory.append(ours.machine.console.memory_bytes())
+
+        # The stock core has no UART, so it gets the signing function alone, and our count of its cycles.
+        entry, call = ours.state_at_entry(max(zip(requests, cases, strict=True), key=lambda pair: len(pair[1].rejections or ""))[0])
+        stock = StockCore(ours.machine.console, image.flash())
+        ceiling = min((stock.call(entry) for _ in range(4)), key=lambda result: result.seconds)
+        if ceiling.status != 0 or call.witness is None or abs(ceiling.instructions - call.witness.instructions) > 2:
+            raise CheckError(f"Renode's stock core did not do the same work: {ceiling}, against {call.witness}.")
+    with Simulator(translate=False) as reference:
+        plain = warmed_up(reference)
+    if plain[0] != fast[0]:
+        raise CheckError(f"The reference interpreter counted {plain[0]:,} cycles, and the fast path {fast[0]:,}.")
+    with Board(Rp2040js()) as peer:
+        theirs = warmed_up(peer)
+
+    speeds = {
+        "rp2040js": theirs,
+        "pqpico, reference interpreter": plain,
+        "pqpico": fast,
+        "pqpico, ten times the runs": tenfold,
+        "Renode's untimed core (the ceiling)": (call.cycles or 0, ceiling.seconds),
+    }
+    rows = [
+        (name, f"{cycles:,}", f"{seconds:.2f}", f"{cycles / seconds / 1e6:,.0f}", f"{cycles / seconds / _REAL_CHIP_HZ:.2f}")
+        for name, (cycles, seconds) in speeds.items()
+    ]
+    output.print_table(("core", "cycles", "seconds", "million cycles a second", "times a real Pico"), rows, text_columns=1)
+    before, after = (output.number(value and value / 2**20) for value in memory)
+    print(f"\nTen times the runs took {tenfold[1] / fast[1]:.1f} times as long; Renode's memory went from {before} to {after} MiB.")
+    print(f"{fast[0] / fast[1] / (theirs[0] / theirs[1]):.1f} times rp2040js")

@@ -1,0 +1,163 @@
+"""Runs anyone's RP2040 firmware, streams what it prints, and measures the functions asked for."""
+
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pqpico.build import elf, uf2
+from pqpico.build.elf import Elf
+from pqpico.build.program import Program
+from pqpico.errors import InputError, suggestion
+from pqpico.files import read_input
+from pqpico.simulator.machine import EndedError, Event, Machine
+from pqpico.simulator.timing import TimingModel
+
+_HARD_FAULT = 3
+_BOOT2_BYTES = 256
+_POLL_S = 0.1
+_NO_USB_HOST = "A USB host is not modelled, so nothing that the program sends over USB is shown, and a wait for a host will not end."
+
+
+@dataclass(frozen=True)
+class Firmware:
+    path: Path
+    program: Program
+    elf: Elf | None
+
+    @staticmethod
+    def read(path: Path) -> "Firmware":
+        data = read_input(path)
+        if data.startswith(elf.MAGIC):
+            symbols = Elf(path)
+            firmware = Firmware(path, symbols.program(), symbols)
+        elif data.startswith(uf2.MAGIC):
+            firmware = Firmware(path, uf2.parse(data, path), None)
+        else:
+            raise InputError(f"{path} is {'empty' if not data else 'neither an ELF nor a UF2 file'}.")
+        if firmware.program.entry is None and not _has_boot_stage_2(firmware.program.flash):
+            raise InputError(
+                f"{path} has no boot stage 2 with a right checksum at the start of flash, so an RP2040 would not start it. "
+                "Link it with the Pico SDK for the RP2040, or for SRAM."
+            )
+        return firmware
+
+    def addresses_of(self, symbols: Sequence[str]) -> dict[int, str]:
+        """Static functions in several files may share a name, and all are measured."""
+        if symbols and self.elf is None:
+            raise InputError(f"{self.path} is a UF2, which has no symbols. Give --measure the ELF file.")
+        found = {}
+        for symbol in symbols:
+            assert self.elf is not None
+            starts = [function.start for function in self.elf.functions if function.name == symbol]
+            if not starts and symbol in self.elf.code_labels:
+                starts = [self.elf.symbols[symbol] & ~1]
+            if not starts:
+                names = [function.name for function in self.elf.functions]
+                hint = suggestion(symbol, names, list_all=False) or "It may have been inlined or dropped, or the file stripped."
+                raise InputError(f"{self.path} has no function {symbol!r}. {hint}")
+            found |= dict.fromkeys(starts, symbol)
+        return found
+
+    def place(self, event: Event) -> str:
+        pc = event["registers"][15]
+        chain = self.elf.call_chain(event["registers"], bytes.fromhex(event["stack"])) if self.elf else ()
+        name = next(filter(None, map(self.elf.function_at, chain)), None) if self.elf else None
+        return f"in {name} ({pc:#010x})" if name else f"at {pc:#010x}"
+
+
+@dataclass
+class Execution:
+    ended: str = ""
+    """`breakpoint`, `asleep`, `cycle_limit`, or `error`."""
+    error: str | None = None
+    cycles: int = 0
+    instructions: int = 0
+    time_us: float = 0
+    calls: list[dict[str, int | str]] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Options:
+    model: TimingModel
+    measure: Sequence[str] = ()
+    max_cycles: int | None = None
+    translate: bool = True
+
+
+def execute(machine: Machine, firmware: Firmware, options: Options, show: Callable[[bytes], object], warn: Callable[[str], object]) -> Execution:
+    """`show` is given the UART's output, and `warn` each warning, as they come."""
+    measured = firmware.addresses_of(options.measure)
+    exits = [function.start for function in firmware.elf.functions if function.name == "_exit"] if firmware.elf else []
+    setup = [
+        "cpu StopWhenDone true",
+        f"cpu Translate {str(options.translate).lower()}",
+        *(f"cpu Measure {address:#x}" for address in measured),
+        *(f"cpu SnapshotAt {address:#x}" for address in exits),
+        *([] if options.max_cycles is None else [f"cpu MaxCycles {options.max_cycles}"]),
+    ]
+    machine.boot(firmware.program, options.model, setup)
+
+    watcher = _Watcher(firmware, measured, warn)
+    while not watcher.result.ended:
+        try:
+            show(machine.receive(_POLL_S))
+        except EndedError as ended:
+            watcher.take(machine.events)
+            watcher.end(ended.event)
+        else:
+            watcher.take(machine.events)
+    return watcher.result
+
+
+class _Watcher:
+    def __init__(self, firmware: Firmware, measured: dict[int, str], warn: Callable[[str], object]) -> None:
+        self.result = Execution()
+        self._firmware, self._measured, self._warn = firmware, measured, warn
+        self._trap: Event | None = None
+        self._status = 0
+
+    def take(self, events: list[Event]) -> None:
+        for event in events:
+            if event["event"] == "call":
+                figures = {name: value for name, value in event.items() if name not in ("event", "function")}
+                self.result.calls.append({"symbol": self._measured[event["function"]], **figures})
+            elif event["event"] == "trap":
+                self._trap = event
+            elif event["event"] == "arrival":
+                self._status = (event["registers"][0] + 2**31) % 2**32 - 2**31
+            elif event["event"] == "usb" and event["cause"] == "alone" and not self._measured:
+                self.end(event, "It talks only over USB, and a USB host is not modelled. Build it with pico_enable_stdio_uart.")
+            elif event["event"] == "usb":
+                self._warn_once(_NO_USB_HOST)
+        events.clear()
+
+    def end(self, event: Event, error: str | None = None) -> None:
+        result = self.result
+        if result.ended:
+            return
+        if event["event"] == "stopped":
+            error = f"The simulation stopped {self._firmware.place(event)}: {event['cause']}."
+        elif event["exception"] == _HARD_FAULT and self._trap:
+            error = f"It raised a HardFault {self._firmware.place(self._trap)}: {self._trap['cause']}."
+        elif event["exception"] and event["event"] == "breakpoint":
+            error = f"It hit a breakpoint in the handler of exception {event['exception']}, as the SDK does for one with no handler."
+        elif self._status:
+            error = f"It exited with status {self._status}."
+        result.ended, result.error = "error" if error else event["event"], error and f"{self._firmware.path}: {error}"
+        result.cycles, result.instructions, result.time_us = event["cycles"], event["instructions"], event["nanoseconds"] / 1000
+        for symbol in sorted(set(self._measured.values()) - {call["symbol"] for call in result.calls}):
+            self._warn_once(f"No call of {symbol} returned. It was never reached, was inlined, or was still running.")
+
+    def _warn_once(self, warning: str) -> None:
+        if warning not in self.result.warnings:
+            self.result.warnings.append(warning)
+            self._warn(warning)
+
+
+def _has_boot_stage_2(flash: bytes) -> bool:
+    """The boot ROM wants a CRC-32 that is zlib's with every bit order reversed and no final XOR (datasheet 2.8.1.3.1)."""
+    mirrored = bytes(int(f"{byte:08b}"[::-1], 2) for byte in flash[: _BOOT2_BYTES - 4])
+    crc = int(f"{zlib.crc32(mirrored) ^ 0xFFFFFFFF:032b}"[::-1], 2)
+    return flash[_BOOT2_BYTES - 4 : _BOOT2_BYTES] == crc.to_bytes(4, "little")
