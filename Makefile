@@ -5,7 +5,7 @@ BIN := .venv/bin
 ENV := .venv/installed
 C_FILES = $(shell find firmware tests -name '*.[ch]')
 
-.PHONY: help setup sim paper report bench test lint lock
+.PHONY: help setup sim hw paper report bench test lint lock
 
 help: ## List these targets
 	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 8
@@ -15,6 +15,9 @@ setup: $(ENV) ## Fetch and build every tool and source; after this, all works of
 
 sim: $(ENV) ## Run the quick campaign in Renode and write the report
 	$(BIN)/pqpico sim $(ARGS)
+
+hw: $(ENV) ## Replay the newest simulated run on a Pico, reconcile, and write the report
+	$(BIN)/pqpico hw $(ARGS)
 
 paper: $(ENV) ## Run the paper's whole campaign, RSA keygen included
 	$(BIN)/pqpico sim --campaign paper $(ARGS)

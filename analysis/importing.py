@@ -33,14 +33,8 @@ def import_logs(paths: Sequence[Path], clock_mhz: float, out: Path | None, credi
         for reading in _without_saturated(logs.read(path, warnings), warnings):
             groups[_identify(reading, references)].append(reading)
 
-    order = [
-        (item.scheme.name, item.name, operation)
-        for item in references
-        for operation in item.scheme.operations
-    ]
-    samples = [
-        sample for key in order if key in groups for sample in _samples(key, groups[key], clock_mhz, warnings)
-    ]
+    order = [(item.scheme.name, item.name, operation) for item in references for operation in item.scheme.operations]
+    samples = [sample for key in order if key in groups for sample in _samples(key, groups[key], clock_mhz, warnings)]
     if not samples:
         raise InputError("\n".join([*warnings, "That leaves nothing to import."]))
     record = RunRecord(
@@ -86,7 +80,8 @@ def _without_saturated(readings: list[Reading], warnings: list[str]) -> list[Rea
     ]
     if saturated:
         warnings.append(
-            f"{saturated[0].path}, lines {', '.join(str(reading.line) for reading in saturated)}: the stack log is saturated. "
+            f"{saturated[0].path}, lines {', '.join(str(reading.line) for reading in saturated)}: "
+            "the stack log is saturated. "
             "These figures are the size of the painted region and not of the stack, and were left out."
         )
     left_out = set(saturated)
@@ -114,6 +109,4 @@ def _samples(key: _Key, readings: list[Reading], clock_mhz: float, warnings: lis
                     f"{first.time_us:.0f} us at {first.where}. Import each measuring session as a run of its own."
                 )
     for run, reading in sorted(timed.items()):
-        yield Sample(
-            *common, run, "", OK, cycles=round((reading.time_us or 0) * clock_mhz), time_us=reading.time_us
-        )
+        yield Sample(*common, run, "", OK, cycles=round((reading.time_us or 0) * clock_mhz), time_us=reading.time_us)

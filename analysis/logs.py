@@ -80,9 +80,7 @@ class _Reader:
                     self._may_be_cut(reading, previous) if reading else self._starts_like(line, previous)
                 )
             if cut_off:
-                self._warnings.append(
-                    f"{self._path}, line {number}: the last line is cut off, and was left out."
-                )
+                self._warnings.append(f"{self._path}, line {number}: the last line is cut off, and was left out.")
             elif reading:
                 yield (previous := reading)
 
@@ -90,9 +88,7 @@ class _Reader:
         if stack := _STACK.search(line):
             algorithm, operation, level, used, room, overflow = stack.groups()
             full = bool(overflow) or (room is not None and int(used) >= int(room))
-            return Reading(
-                self._path, number, algorithm, level, operation, stack_bytes=int(used), stack_is_full=full
-            )
+            return Reading(self._path, number, algorithm, level, operation, stack_bytes=int(used), stack_is_full=full)
         if re.search(r"#\s*STACK\b", line):
             raise InputError(
                 f"{self._path}, line {number}: this is not of the form '# STACK ML-KEM keygen 512: 6248 bytes'."
@@ -125,9 +121,7 @@ class _Reader:
                 if not whole
                 else "a name is missing"
             )
-            raise row.error(
-                problem if self._header else "this row comes before any header that names its columns"
-            )
+            raise row.error(problem if self._header else "this row comes before any header that names its columns")
         return None
 
     def _checked(self, header: tuple[list[str], str], number: int) -> tuple[list[str], str]:
@@ -137,7 +131,8 @@ class _Reader:
         named = [column for column in columns if column]
         if len(set(named)) < len(named) or sum(column in _TIME_COLUMNS for column in columns) != 1:
             raise InputError(
-                f"{self._path}, line {number}: the header needs exactly one of {', '.join(_TIME_COLUMNS)}, and no column twice."
+                f"{self._path}, line {number}: "
+                f"the header needs exactly one of {', '.join(_TIME_COLUMNS)}, and no column twice."
             )
         return header
 
@@ -169,9 +164,7 @@ class _Reader:
             previous.level,
             previous.operation,
         )
-        return last_column.startswith("run") and (
-            reading.run is None or (same and reading.run <= (previous.run or 0))
-        )
+        return last_column.startswith("run") and (reading.run is None or (same and reading.run <= (previous.run or 0)))
 
     @staticmethod
     def _starts_like(line: str, previous: Reading | None) -> bool:
@@ -180,7 +173,6 @@ class _Reader:
             and previous
             and (
                 previous.algorithm.startswith(line.rstrip(",;"))
-                or ("# STACK".startswith(line.rstrip())
-                and len(line) > 2)
+                or ("# STACK".startswith(line.rstrip()) and len(line) > 2)
             )
         )

@@ -1,6 +1,7 @@
 """Simulated against measured."""
 
 import statistics
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -8,6 +9,7 @@ from pqpico.analysis import signing
 from pqpico.analysis.runs import label
 from pqpico.analysis.summary import Figures, summarise
 from pqpico.errors import InputError
+from pqpico.probes import Verdict, judge
 from pqpico.runs.folder import Run
 from pqpico.runs.samples import Sample
 
@@ -75,6 +77,8 @@ class Reconciliation:
     measured_source: str
     notes: list[str]
     suspected_clock_mhz: int | None
+    probes: list[Verdict]
+    """The measured run's timing probes, judged by the simulated run's model."""
 
 
 def error_percent(simulated: float, measured: float) -> float:
@@ -84,14 +88,10 @@ def error_percent(simulated: float, measured: float) -> float:
 def reconcile(simulated: Run, measured: Run) -> Reconciliation:
     model = simulated.record.timing_model
     if simulated.record.source != "simulated" or model is None:
-        raise InputError(
-            f"{simulated.path} is {simulated.record.source}, not simulated. Name the simulated run first."
-        )
+        raise InputError(f"{simulated.path} is {simulated.record.source}, not simulated. Name the simulated run first.")
     for run in (simulated, measured):
         if run.record.is_projection:
-            raise InputError(
-                f"{run.path} is a projection to another chip, so it cannot be reconciled against a Pico."
-            )
+            raise InputError(f"{run.path} is a projection to another chip, so it cannot be reconciled against a Pico.")
 
     theirs, our_samples, their_samples = summarise(measured), simulated.samples(), measured.samples()
     results = [
@@ -106,12 +106,15 @@ def reconcile(simulated: Run, measured: Run) -> Reconciliation:
         if _is_same_work(ours, other)
     ]
     rows = [result for result in results if isinstance(result, Row)]
-    clock = (
-        _suspected_clock(rows, measured.record.clock_mhz) if measured.record.source == "imported" else None
-    )
-    notes = list(_notes(simulated, measured, rows, clock))
+    clock = _suspected_clock(rows, measured.record.clock_mhz) if measured.record.source == "imported" else None
+    verdicts = judge(measured.record.board.probes, model) if measured.record.board else []
     return Reconciliation(
-        rows, [item for item in results if isinstance(item, Skipped)], measured.record.source, notes, clock
+        rows=rows,
+        skipped=[item for item in results if isinstance(item, Skipped)],
+        measured_source=measured.record.source,
+        notes=[*_notes(simulated, measured, rows, clock), *_board_notes(simulated, measured, verdicts)],
+        suspected_clock_mhz=clock,
+        probes=verdicts,
     )
 
 
@@ -137,9 +140,7 @@ def _pairs(figures: Figures, ours: Sequence[Sample], theirs: Sequence[Sample]) -
     return [(sample, measured[digest]) for digest, sample in by_input(ours).items() if digest in measured]
 
 
-def _compare(
-    ours: Figures, theirs: Figures, pairs: list[tuple[Sample, Sample]], miss_cycles: int
-) -> Row | Skipped:
+def _compare(ours: Figures, theirs: Figures, pairs: list[tuple[Sample, Sample]], miss_cycles: int) -> Row | Skipped:
     def row(basis: str, simulated: float, measured: float) -> Row:
         return Row(
             ours.scheme,
@@ -193,9 +194,7 @@ def _with_split(row: Row, pairs: list[tuple[Sample, Sample]], miss_cycles: int) 
     if len(extra) < len(pairs):
         return row
     cache = round(statistics.fmean(extra) * miss_cycles)
-    return replace(
-        row, cache_error_cycles=cache, core_error_cycles=row.simulated_cycles - row.measured_cycles - cache
-    )
+    return replace(row, cache_error_cycles=cache, core_error_cycles=row.simulated_cycles - row.measured_cycles - cache)
 
 
 def _suspected_clock(rows: Sequence[Row], stated_mhz: float) -> int | None:
@@ -244,3 +243,21 @@ def _notes(simulated: Run, measured: Run, rows: Sequence[Row], clock: int | None
         if changed:
             yield f"The simulated run used {' and '.join(changed)}. The measured one may not have."
     yield from (f"{label(run)} is incomplete." for run in (simulated, measured) if not run.record.complete)
+
+
+def _board_notes(simulated: Run, measured: Run, verdicts: Sequence[Verdict]) -> Iterator[str]:
+    if (board := measured.record.board) is None:
+        return
+    rom = simulated.record.tools.get("boot-rom")
+    if board.boot_rom != rom and any(sample.rom_instructions for sample in simulated.samples()):
+        yield f"Timed code ran in the boot ROM, and the board's ({board.boot_rom}) is not the simulator's ({rom})."
+    outcomes = Counter(verdict.outcome for verdict in verdicts)
+    note = (
+        f"Of {len(verdicts)} timing probes, "
+        f"{outcomes['holds']} hold and {outcomes['contradicted']} contradict their rule."
+    )
+    if outcomes["open"]:
+        note += f" {outcomes['open']} need other values of the open parameters: run `pqpico calibrate`."
+    if outcomes["unknown"]:
+        note += f" {outcomes['unknown']} cannot be judged, because the cache counters gave nothing."
+    yield note

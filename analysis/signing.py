@@ -61,8 +61,4 @@ def _by_clusters(cycles: list[int]) -> Costs:
         cycles = cycles[len(cluster) :]
     steps = [centre - centres[0] for centre in centres[1:]]
     low, high = _PLAUSIBLE_STEP_RATIO
-    return (
-        Costs(centres[0], *steps)
-        if len(steps) == 2 and low < steps[1] / steps[0] < high
-        else Costs(centres[0])
-    )
+    return Costs(centres[0], *steps) if len(steps) == 2 and low < steps[1] / steps[0] < high else Costs(centres[0])

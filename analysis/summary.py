@@ -62,18 +62,16 @@ class Figures:
 def summarise(run: Run) -> list[Figures]:
     """A run of published summary figures has them in a file of their own, and no samples."""
     if (path := run.path / _SUMMARY_FILE).exists():
-        return [
-            _parse(row) for row in tables.rows(path, read_text(path), ("scheme", "impl", "operation", "n"))
-        ]
+        return [_parse(row) for row in tables.rows(path, read_text(path), ("scheme", "impl", "operation", "n"))]
     return [_figures(samples) for samples in grouped(run.samples()).values()]
 
 
 def grouped(samples: Sequence[Sample]) -> dict[tuple[object, ...], list[Sample]]:
-    groups = defaultdict(list)
+    groups: dict[tuple[object, ...], list[Sample]] = defaultdict(list)
     for sample in samples:
-        groups[
-            sample.scheme, sample.impl, sample.image, sample.operation, sample.msg_bytes, sample.cache
-        ].append(sample)
+        groups[sample.scheme, sample.impl, sample.image, sample.operation, sample.msg_bytes, sample.cache].append(
+            sample
+        )
     return groups
 
 
@@ -96,15 +94,9 @@ def _figures(samples: list[Sample]) -> Figures:
     ranged = next((sample for sample in timed if sample.cycles_low is not None), None)
 
     def percent(extreme: int | None) -> float | None:
-        return (
-            None
-            if ranged is None or not ranged.cycles or extreme is None
-            else 100 * (extreme / ranged.cycles - 1)
-        )
+        return None if ranged is None or not ranged.cycles or extreme is None else 100 * (extreme / ranged.cycles - 1)
 
-    costs = (
-        signing.costs(timed) if timed and signing.loops(first.scheme, first.operation) else signing.Costs()
-    )
+    costs = signing.costs(timed) if timed and signing.loops(first.scheme, first.operation) else signing.Costs()
     return Figures(
         *key,
         n=len(timed),
@@ -122,8 +114,8 @@ def _figures(samples: list[Sample]) -> Figures:
         heap_bytes=statistic("heap_bytes", "max"),
         rom_instructions=statistic("rom_instructions", "median"),
         divisions=statistic("divisions", "median"),
-        low_percent=percent(ranged and ranged.cycles_low),
-        high_percent=percent(ranged and ranged.cycles_high),
+        low_percent=percent(ranged.cycles_low if ranged else None),
+        high_percent=percent(ranged.cycles_high if ranged else None),
     )
 
 

@@ -25,8 +25,6 @@ target_include_directories(harness PRIVATE harness/include)
 target_compile_options(harness PRIVATE -O2)
 target_compile_definitions(harness PRIVATE
     PQ_CLOCK_KHZ=${PQ_CLOCK_KHZ}
-    PICO_COPY_TO_RAM=$<STREQUAL:${PQ_CODE},sram>
-    PICO_PANIC_FUNCTION=pq_panic
     PICO_CXX_DISABLE_ALLOCATION_OVERRIDES=1 # so that no C++ library is needed
     PICO_PROGRAM_NAME="pqpico"
 )
@@ -35,6 +33,7 @@ target_link_libraries(harness PRIVATE
 )
 
 if(PQ_CODE STREQUAL "sram")
+    pico_set_binary_type(harness copy_to_ram)
     set(PQ_CODE_REGION RAM)
 else()
     set(PQ_CODE_REGION FLASH)
@@ -67,7 +66,7 @@ function(pq_add_image name)
     configure_file(harness/image.ld ${folder}/image.ld @ONLY)
     add_executable(${name})
     target_link_libraries(${name} PRIVATE harness ${name}_scheme)
-    target_link_options(${name} PRIVATE -nostartfiles)
+    target_link_options(${name} PRIVATE -nostartfiles -Wl,--wrap=panic)
     pico_set_linker_script(${name} ${folder}/image.ld)
     set_target_properties(${name} PROPERTIES OUTPUT_NAME image SUFFIX .elf RUNTIME_OUTPUT_DIRECTORY ${folder} LINKER_LANGUAGE C)
 endfunction()

@@ -51,7 +51,9 @@ class Board(Target):
             greeting = self._connect()
             if greeting.fault_cause != FaultCause.NONE and greeting.fault_sequence == sequence:
                 raise RebootedError(greeting)
-        raise MissingError(f"The board failed {_MOST_RECOVERIES} times on one request: {problem}. Check its cable and its power.")
+        raise MissingError(
+            f"The board failed {_MOST_RECOVERIES} times on one request: {problem}. Check its cable and its power."
+        )
 
     def _connect(self) -> Greeting:
         """The host speaks first, because what the chip says before the port is open is lost."""

@@ -2,6 +2,7 @@
 
 import errno
 import time
+from contextlib import suppress
 
 import serial
 
@@ -12,10 +13,13 @@ BAUD = 921_600
 _POLL_S = 0.05
 _WRITE_TIMEOUT_S = 10
 
-UDEV_ADVICE = """\
-On Linux, save this as /etc/udev/rules.d/70-pqpico.rules, run `sudo udevadm control --reload`, and plug the board in again:
-  SUBSYSTEMS=="usb", ATTRS{idVendor}=="2e8a", TAG+="uaccess", MODE="0660", GROUP="dialout", ENV{ID_MM_DEVICE_IGNORE}="1"
-Over SSH, also join the group: sudo usermod -aG dialout $USER"""
+UDEV_ADVICE = (
+    "On Linux, save this as /etc/udev/rules.d/70-pqpico.rules, run `sudo udevadm control --reload`, "
+    "and plug the board in again:\n"
+    '  SUBSYSTEMS=="usb", ATTRS{idVendor}=="2e8a", TAG+="uaccess", MODE="0660", GROUP="dialout", '
+    'ENV{ID_MM_DEVICE_IGNORE}="1"\n'
+    "Over SSH, also join the group: sudo usermod -aG dialout $USER"
+)
 
 
 class LinkLostError(CheckError):
@@ -34,11 +38,15 @@ class SerialLink:
         self.url = url
         try:
             # pyserial raises DTR on opening, without which the SDK drops its USB output.
-            self._port = serial.serial_for_url(url, BAUD, timeout=_POLL_S, write_timeout=_WRITE_TIMEOUT_S, exclusive=True)
+            self._port = serial.serial_for_url(
+                url, BAUD, timeout=_POLL_S, write_timeout=_WRITE_TIMEOUT_S, exclusive=True
+            )
         except ValueError as error:
             raise InputError(f"--port {url} is neither a device nor a pyserial URL: {error}.") from error
         except OSError as error:
             raise _explain(url, error) from error
+        except Exception as error:  # pyserial lets termios.error through if the port goes as it opens
+            raise NoPortError(f"{url} went away as it was opened: {error}.") from error
 
     def send(self, data: bytes) -> None:
         try:
@@ -58,16 +66,16 @@ class SerialLink:
         return data
 
     def close(self) -> None:
-        try:
+        with suppress(OSError):  # it may have gone already
             self._port.close()
-        except OSError:
-            pass  # it had gone already
 
 
 def _explain(url: str, error: OSError) -> MissingError:
     # On Windows, a port that another program has open is "access denied".
     if error.errno in (errno.EBUSY, errno.EAGAIN) or "PermissionError(13" in str(error):
-        return MissingError(f"{url} is in use by another program, such as a terminal or ModemManager. Close that, and try again.")
+        return MissingError(
+            f"{url} is in use by another program, such as a terminal or ModemManager. Close that, and try again."
+        )
     if error.errno in (errno.EACCES, errno.EPERM):
         return MissingError(f"You have no permission to open {url}.\n{UDEV_ADVICE}")
     return NoPortError(f"{url} cannot be opened: {error.strerror or error}.")

@@ -23,5 +23,5 @@ class Rig(ABC):
     def port(self) -> str | None:
         """The device or pyserial URL, if it is there now."""
 
-    def close(self) -> None:
-        """Most rigs hold nothing."""
+    @abstractmethod
+    def close(self) -> None: ...

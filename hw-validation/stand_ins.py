@@ -10,6 +10,7 @@ from pqpico.build.image import Image
 from pqpico.build.program import Program
 from pqpico.hw_validation.rig import Rig
 from pqpico.simulator import platform
+from pqpico.simulator.machine import Machine
 from pqpico.simulator.timing import TimingModel
 from pqpico.sources import node, pins
 
@@ -59,8 +60,6 @@ class Renode(Rig):
     patience_s = 15.0
 
     def __init__(self, model: TimingModel) -> None:
-        from pqpico.simulator.machine import Machine  # as above
-
         self.machine = Machine()
         self._model = model
 
@@ -68,7 +67,7 @@ class Renode(Rig):
         self.machine.boot_unattended(Program(image.flash(), b"", None), self._model)
 
     def port(self) -> str | None:
-        return str(self.machine.uart_path)
+        return self.machine.uart_path
 
     def close(self) -> None:
         self.machine.close()

@@ -16,9 +16,7 @@ from pqpico.files import write_atomically
 
 
 def root() -> Path:
-    return (
-        Path(os.environ.get("PQPICO_CACHE") or platformdirs.user_cache_dir("pqpico")).expanduser().resolve()
-    )
+    return Path(os.environ.get("PQPICO_CACHE") or platformdirs.user_cache_dir("pqpico")).expanduser().resolve()
 
 
 @contextmanager
@@ -65,9 +63,7 @@ def ensure(name: str, fill: Callable[[Path], None], intact: Callable[[Path], boo
         except BaseException:
             shutil.rmtree(path, ignore_errors=True)
             raise
-        sizes = {
-            str(file.relative_to(path)): file.lstat().st_size for file in path.rglob("*") if file.is_file()
-        }
+        sizes = {str(file.relative_to(path)): file.lstat().st_size for file in path.rglob("*") if file.is_file()}
         write_atomically(_receipt(path), json.dumps(sizes))
         return path
 

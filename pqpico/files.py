@@ -4,10 +4,16 @@ import codecs
 import hashlib
 import json
 import os
+import tomllib
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TypeVar
 
-from pqpico.errors import InputError
+from pydantic import BaseModel, ValidationError
+
+from pqpico.errors import InputError, first_problem
+
+_Model = TypeVar("_Model", bound=BaseModel)
 
 MOST_INPUT_BYTES = 256 * 1000**2
 
@@ -70,3 +76,12 @@ def decode_text(data: bytes) -> str:
 
 def read_text(path: Path) -> str:
     return decode_text(read_input(path))
+
+
+def read_toml(path: Path, model: type[_Model]) -> _Model:
+    try:
+        return model.model_validate(tomllib.loads(read_text(path)))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: {error}.") from error
+    except ValidationError as error:
+        raise InputError(f"{path}: {first_problem(error)}.") from error

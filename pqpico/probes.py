@@ -12,6 +12,7 @@ from pqpico.build.settings import BuildSettings
 from pqpico.catalog.model import Frozen, Implementation, Manifest, Operation, Scheme
 from pqpico.errors import CheckError
 from pqpico.protocol.messages import Request
+from pqpico.runs.record import ProbeReading
 from pqpico.simulator import timing
 from pqpico.simulator.timing import TimingModel
 from pqpico.target import Target, deadline_us
@@ -33,21 +34,15 @@ class Probe(Frozen):
     misses: int | dict[str, tuple[int, int]] = 0
 
     def cycles(self, misses: int, model: TimingModel) -> int:
-        return REPEATS * self.each + self.once + self.multiplies * (model.multiply_cycles - 1) + misses * model.miss_cycles
+        return (
+            REPEATS * self.each + self.once + self.multiplies * (model.multiply_cycles - 1) + misses * model.miss_cycles
+        )
 
     def allows_misses(self, misses: int, model: TimingModel) -> bool:
         if model.flash_wait_states is not None:
             return misses == self.accesses
         least, most = (self.misses, self.misses) if isinstance(self.misses, int) else self.misses[model.replacement]
         return least <= misses <= most
-
-
-class Reading(Frozen):
-    """What a probe cost on a target, beyond the probe that does nothing."""
-
-    cycles: int
-    xip_accesses: int | None
-    xip_misses: int | None
 
 
 @dataclass(frozen=True)
@@ -83,22 +78,22 @@ def build_image(clock_mhz: int) -> Image:
     return build([Implementation(scheme, "probes", _FOLDER, manifest)], BuildSettings(clock_mhz=clock_mhz))[0]
 
 
-def run(target: Target) -> dict[str, Reading]:
+def run(target: Target) -> dict[str, ProbeReading]:
     """On a target that has the probes' image loaded."""
 
-    def call(name: str) -> Reading:
+    def call(name: str) -> ProbeReading:
         operation = _operation(name)
         result = target.call(Request(operation, {}, warm=False, deadline_us=deadline_us(operation, 125)))
         if result.cycles is None:
             raise CheckError(f"The probe {name} was not timed.")
-        return Reading(cycles=result.cycles, xip_accesses=result.xip_accesses, xip_misses=result.xip_misses)
+        return ProbeReading(cycles=result.cycles, xip_accesses=result.xip_accesses, xip_misses=result.xip_misses)
 
     baseline = call(_BASELINE).cycles
     readings = {name: call(name) for name in table()}
     return {name: item.model_copy(update={"cycles": item.cycles - baseline}) for name, item in readings.items()}
 
 
-def judge(readings: Mapping[str, Reading], model: TimingModel) -> list[Verdict]:
+def judge(readings: Mapping[str, ProbeReading], model: TimingModel) -> list[Verdict]:
     low, high = timing.allowed("miss_overhead_cycles")
     others = [
         model.but(miss_overhead_cycles=overhead, replacement=policy)
@@ -108,7 +103,9 @@ def judge(readings: Mapping[str, Reading], model: TimingModel) -> list[Verdict]:
     return [_verdict(name, probe, readings[name], model, others) for name, probe in table().items() if name in readings]
 
 
-def _verdict(name: str, probe: Probe, reading: Reading, model: TimingModel, others: Sequence[TimingModel]) -> Verdict:
+def _verdict(
+    name: str, probe: Probe, reading: ProbeReading, model: TimingModel, others: Sequence[TimingModel]
+) -> Verdict:
     misses = reading.xip_misses if probe.accesses else reading.xip_misses or 0
 
     def fits(candidate: TimingModel) -> bool:
@@ -119,7 +116,15 @@ def _verdict(name: str, probe: Probe, reading: Reading, model: TimingModel, othe
             and reading.cycles == probe.cycles(misses, candidate)
         )
 
-    outcome = "unknown" if misses is None else "holds" if fits(model) else "open" if any(map(fits, others)) else "contradicted"
+    outcome = (
+        "unknown"
+        if misses is None
+        else "holds"
+        if fits(model)
+        else "open"
+        if any(map(fits, others))
+        else "contradicted"
+    )
     expected = None if misses is None else probe.cycles(misses, model)
     return Verdict(name, probe.rule, reading.cycles, expected, reading.xip_accesses, reading.xip_misses, outcome)
 

@@ -31,9 +31,9 @@ class Row:
                 f"{column} is {self.cells[column]!r}, where the separator could mark thousands or decimals. "
                 "Save the file without thousands separators"
             )
-        if grouped := re.fullmatch(r"(-?\d{1,3}([.,])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?", text):
-            if grouped[3] or text.count(grouped[2]) > 1:
-                text = grouped[1].replace(grouped[2], "") + (grouped[3] or "")
+        grouped = re.fullmatch(r"(-?\d{1,3}([.,])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?", text)
+        if grouped and (grouped[3] or text.count(grouped[2]) > 1):
+            text = grouped[1].replace(grouped[2], "") + (grouped[3] or "")
         if re.fullmatch(r"-?\d+([.,]\d+)?[eE][+-]?\d+", text):
             raise self.error(
                 f"{column} is {self.cells[column]!r}, which a spreadsheet has rounded. Save it with all its digits"
@@ -51,9 +51,7 @@ class Row:
 
 def split(line: str, delimiter: str) -> list[str]:
     try:
-        return [
-            cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-        ]
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
     except csv.Error:
         return [line]
 

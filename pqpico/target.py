@@ -1,5 +1,6 @@
 """Somewhere that an image runs. The suites drive a Target, and cannot tell which kind it is."""
 
+import hashlib
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Self
@@ -15,6 +16,9 @@ from pqpico.protocol.messages import MOST_DEADLINE_US, Greeting, Identity, Reque
 from pqpico.protocol.session import RebootedError, Session
 
 _LEAST_DEADLINE_S = 5
+_DEADLINE_IN_SIMULATED_CALLS = 4
+"""It also covers the untimed steps, which for RSA are as long as the call."""
+
 _DEADLINE_IN_TYPICAL_CALLS = 40
 """ML-DSA needs more than 40 times its mean number of tries about once in 10^18 signatures."""
 
@@ -47,9 +51,16 @@ class Call:
     witness: Witness | None = None
 
 
-def deadline_us(operation: Operation, clock_mhz: int, timeout_s: float | None = None) -> int:
-    typical_s = operation.typical_ms / 1000 * 125 / clock_mhz
-    seconds = timeout_s or max(_LEAST_DEADLINE_S, _DEADLINE_IN_TYPICAL_CALLS * typical_s)
+def deadline_us(
+    operation: Operation, clock_mhz: int, timeout_s: float | None = None, simulated_cycles: int | None = None
+) -> int:
+    """The user's time-out; or else by the simulator's count, if there is one; or else by the typical time."""
+    if timeout_s:
+        seconds = timeout_s
+    elif simulated_cycles:
+        seconds = _LEAST_DEADLINE_S + _DEADLINE_IN_SIMULATED_CALLS * simulated_cycles / clock_mhz / 1e6
+    else:
+        seconds = max(_LEAST_DEADLINE_S, _DEADLINE_IN_TYPICAL_CALLS * operation.typical_ms / 1000 * 125 / clock_mhz)
     return min(MOST_DEADLINE_US, max(1000, round(seconds * 1e6)))
 
 
@@ -85,6 +96,14 @@ class Target(ABC):
     def identity(self) -> Identity:
         return Identity.decode(self.exchange(Type.IDENTIFY, Type.IDENTITY))
 
+    def verified_identity(self) -> Identity:
+        """Raises CheckError unless the firmware's hash of its own flash is that of the image."""
+        identity, flash = self.identity(), self.image.flash()
+        hashed, padding = flash[: identity.image_bytes], flash[identity.image_bytes :]
+        if any(padding) or hashlib.sha256(hashed).digest() != identity.image_sha256:
+            raise CheckError(f"The chip is not running {self.image.uf2}: the hash of its flash differs.")
+        return identity
+
     def call(self, request: Request) -> Call:
         """Raises CallError if the firmware faults; the target is then ready for the next call."""
         record = self.image.record
@@ -100,9 +119,7 @@ class Target(ABC):
         try:
             cycles = counters.cycles(result.readings, record.settings.clock_mhz)
         except CheckError as error:
-            raise faults.CallError(
-                "counter_mismatch", f"{record} {request.operation.name}: {error}"
-            ) from None
+            raise faults.CallError("counter_mismatch", f"{record} {request.operation.name}: {error}") from None
         accesses, misses = counters.cache_counts(result.readings)
         return Call(
             result.status,

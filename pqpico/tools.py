@@ -17,9 +17,7 @@ class ToolError(MissingError):
     """A program is missing, or it failed."""
 
     def __init__(self, program: str, output: str) -> None:
-        super().__init__(
-            f"{program} failed:\n" + "\n".join(line[:300] for line in output.strip().splitlines()[-15:])
-        )
+        super().__init__(f"{program} failed:\n" + "\n".join(line[:300] for line in output.strip().splitlines()[-15:]))
         self.output = output
 
 
@@ -80,7 +78,5 @@ def folder_from_environment(variable: str) -> Path | None:
         return None
     path = Path(value).expanduser().resolve()
     if not path.exists():
-        raise MissingError(
-            f"{variable} is {value}, which does not exist. Correct it, or unset it to use pqpico's own."
-        )
+        raise MissingError(f"{variable} is {value}, which does not exist. Correct it, or unset it to use pqpico's own.")
     return path

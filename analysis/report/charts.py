@@ -75,10 +75,7 @@ def parity(item: Comparison) -> Chart:
             figure.add_scatter(
                 x=[row.measured_cycles for row in chosen],
                 y=[row.simulated_cycles for row in chosen],
-                text=[
-                    f"{_name(row.scheme, row.impl, row.operation)}: {row.error_percent:+.2f}%"
-                    for row in chosen
-                ],
+                text=[f"{_name(row.scheme, row.impl, row.operation)}: {row.error_percent:+.2f}%" for row in chosen],
                 mode="markers",
                 marker={"color": colour, "size": 9, "opacity": 0.85},
                 name=_FAMILIES[family],
@@ -95,10 +92,7 @@ def parity(item: Comparison) -> Chart:
 
 def errors(item: Comparison) -> Chart:
     rows = item.result.rows
-    names = [
-        _name(row.scheme, row.impl, row.operation + ", first try" * (row.basis == "first try"))
-        for row in rows
-    ]
+    names = [_name(row.scheme, row.impl, row.operation + ", first try" * (row.basis == "first try")) for row in rows]
     figure = go.Figure(
         go.Bar(
             y=names,
@@ -115,9 +109,7 @@ def errors(item: Comparison) -> Chart:
             hovertemplate="%{y}: %{x:+.2f}%<extra></extra>",
         )
     )
-    return _bars(
-        figure, names, xaxis={"title": f"Simulated less {item.measured_title.lower()}", "ticksuffix": "%"}
-    )
+    return _bars(figure, names, xaxis={"title": f"Simulated less {item.measured_title.lower()}", "ticksuffix": "%"})
 
 
 def timings(entry: Entry) -> Chart | None:
@@ -151,9 +143,7 @@ def timings(entry: Entry) -> Chart | None:
 
 
 def signatures(entry: Entry) -> Chart | None:
-    samples = [
-        item for item in entry.run.samples() if item.cycles and signing.loops(item.scheme, item.operation)
-    ]
+    samples = [item for item in entry.run.samples() if item.cycles and signing.loops(item.scheme, item.operation)]
     figure, per_ms, names = go.Figure(), entry.run.record.clock_mhz * 1000, []
     for (scheme, impl), group in groupby(
         sorted(samples, key=lambda item: (item.scheme, item.impl)), lambda item: (item.scheme, item.impl)
@@ -182,7 +172,7 @@ def memory(entry: Entry) -> Chart | None:
     rows = [row for row in entry.figures if row.stack_bytes]
     static = {image.name: image.sizes.static_ram_bytes for image in entry.run.record.images}
     names = [_name(row.scheme, row.impl, row.operation) for row in rows]
-    parts = {
+    parts: dict[str, tuple[str, list[float | None]]] = {
         "Stack": ("#0072b2", [row.stack_bytes for row in rows]),
         "Heap": ("#e69f00", [row.heap_bytes for row in rows]),
         "Static": ("#009e73", [static.get(row.image) for row in rows]),
@@ -200,7 +190,5 @@ def memory(entry: Entry) -> Chart | None:
                 hovertemplate="%{y}: %{x:,.1f} KiB",
             )
     return (
-        _bars(figure, names, barmode="stack", xaxis={"title": "KiB of RAM, without keys and buffers"})
-        if rows
-        else None
+        _bars(figure, names, barmode="stack", xaxis={"title": "KiB of RAM, without keys and buffers"}) if rows else None
     )

@@ -59,11 +59,7 @@ class Contents:
 
     @property
     def all_entries(self) -> list[Entry]:
-        extra = {
-            item.measured.name: item.measured
-            for item in self.comparisons
-            if item.measured not in self.entries
-        }
+        extra = {item.measured.name: item.measured for item in self.comparisons if item.measured not in self.entries}
         return [*self.entries, *extra.values()]
 
 

@@ -38,7 +38,8 @@ def _table(headings: Sequence[str], text_columns: int, rows: Iterable[Sequence[s
 
 
 def comparison(item: Comparison) -> Table:
-    theirs, rows = item.measured_title, []
+    theirs = item.measured_title
+    rows: list[Sequence[str]] = []
     for row in item.result.rows:
         cycles = (
             _number(row.simulated_cycles),
@@ -81,6 +82,16 @@ def comparison(item: Comparison) -> Table:
     return _table(headings, 3, rows)
 
 
+def probes(item: Comparison) -> Table:
+    """Those that do not hold come first."""
+    verdicts = sorted(item.result.probes, key=lambda verdict: verdict.outcome == "holds")
+    rows = (
+        (row.probe, row.outcome, row.rule, *map(_number, (row.cycles, row.expected_cycles, row.xip_misses)))
+        for row in verdicts
+    )
+    return _table(("Probe", "Outcome", "Rule", f"{item.measured_title} cycles", "Expected", "Misses"), 3, rows)
+
+
 def timings(entry: Entry) -> Table:
     per_ms = entry.run.record.clock_mhz * 1000
     headings = (
@@ -120,11 +131,7 @@ def memory(entry: Entry) -> Table:
     rows = []
     for row in entry.figures:
         size = sizes.get(row.image)
-        static = (
-            size and size.static_ram_bytes,
-            size and size.flash_bytes,
-            size and size.harness_flash_bytes,
-        )
+        static = (size.static_ram_bytes, size.flash_bytes, size.harness_flash_bytes) if size else (None,) * 3
         rows.append(
             (
                 title(row.scheme, row.impl),
@@ -141,8 +148,7 @@ def checks(entry: Entry) -> Table:
         if result := record.checks.get(image.name):
             outcome = f"{len(result.failures)} failed" if result.failures else "passed"
             counts = (
-                _number(result.cases.get(group))
-                for group in ("published", "nistkat", "seeded", "damaged", "timed")
+                _number(result.cases.get(group)) for group in ("published", "nistkat", "seeded", "damaged", "timed")
             )
             rows.append((title(image.scheme, image.impl), outcome, result.oracle, *counts))
         else:
@@ -180,6 +186,7 @@ def provenance(entry: Entry) -> list[tuple[str, str]]:
         "Seed": record.seed,
         "Campaign": record.campaign and listed(record.campaign.model_dump()),
         "Timing model": record.timing_model and listed(record.timing_model.model_dump()),
+        "Board": record.board and listed(record.board.model_dump(exclude={"probes"})),
         "Versions": listed(dict(record.tools)),
         "Commit": record.commit,
         "Notes": " ".join(record.warnings),

@@ -20,9 +20,7 @@ def sentences(contents: Contents) -> Iterator[Sentence]:
     for comparison in contents.comparisons:
         yield from _about_comparison(comparison)
     if not contents.comparisons and any(entry.source == "simulated" for entry in contents.entries):
-        yield Sentence(
-            "note", "Nothing here is compared with silicon.", "No measurement matches these operations."
-        )
+        yield Sentence("note", "Nothing here is compared with silicon.", "No measurement matches these operations.")
 
 
 def _about_run(entry: Entry, prefix: str) -> Iterator[Sentence]:
@@ -45,9 +43,7 @@ def _about_run(entry: Entry, prefix: str) -> Iterator[Sentence]:
         record.source, "in the simulator"
     )
     if failed := [
-        str(image)
-        for image in record.images
-        if image.name in record.checks and record.checks[image.name].failures
+        str(image) for image in record.images if image.name in record.checks and record.checks[image.name].failures
     ]:
         yield Sentence(
             "bad",
@@ -56,16 +52,14 @@ def _about_run(entry: Entry, prefix: str) -> Iterator[Sentence]:
         )
     elif record.checks:
         cases = sum(
-            count
-            for checks in record.checks.values()
-            for group, count in checks.cases.items()
-            if group != "timed"
+            count for checks in record.checks.values() for group, count in checks.cases.items() if group != "timed"
         )
         timed = sum(checks.cases.get("timed", 0) for checks in record.checks.values())
         yield Sentence(
             "good",
             f"{prefix}Every answer was right{'' if record.complete else ' so far'}.",
-            f"{cases:,} published, seeded and damaged cases passed {place}, and the outputs of all {timed:,} timed calls were checked.",
+            f"{cases:,} published, seeded and damaged cases passed {place}, "
+            f"and the outputs of all {timed:,} timed calls were checked.",
         )
     if record.timing_model and record.timing_model.is_projection:
         model = record.timing_model
@@ -77,7 +71,8 @@ def _about_run(entry: Entry, prefix: str) -> Iterator[Sentence]:
         yield Sentence(
             "note",
             f"{prefix}This is a projection to another chip.",
-            f"It has a {model.multiply_cycles}-cycle multiplier and {flash}. It has not been compared with any silicon.",
+            f"It has a {model.multiply_cycles}-cycle multiplier and {flash}. "
+            "It has not been compared with any silicon.",
         )
 
 
@@ -102,6 +97,9 @@ def _about_comparison(comparison: Comparison) -> Iterator[Sentence]:
     else:
         yield Sentence("note", _error(rows, against), f"That is over {len(rows)} operations.")
 
+    if contradicted := [item.rule for item in comparison.result.probes if item.outcome == "contradicted"]:
+        lead = f"{against.capitalize()} contradicts {len(contradicted)} of the model's timing rules."
+        yield Sentence("bad", lead, "; ".join(contradicted) + ".")
     if record.source == "imported":
         yield Sentence(
             "note",

@@ -79,9 +79,9 @@ void pq_on_trap(uint32_t exc_return, const uint32_t *main_stack, const uint32_t 
 }
 
 /* The SDK's own versions of these two end in a breakpoint. */
-void pq_panic(const char *format, ...) {
+void __wrap_panic(const char *format, ...) {
     (void)format;
-    pq_fault(PQ_PANIC, 0);
+    pq_fault(PQ_PANIC, PQ_CALLER);
 }
 
 void _exit(int status) {

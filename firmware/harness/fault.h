@@ -13,6 +13,8 @@ void pq_fault_disarm(void);
 
 __attribute__((noreturn)) void pq_fault(enum pq_fault_cause cause, uint32_t pc);
 
-#define PQ_CALLER ((uint32_t)__builtin_return_address(0))
+/* An address within the call instruction. What follows a call that never returns may be another
+ * function. */
+#define PQ_CALLER ((uint32_t)__builtin_return_address(0) - 3)
 
 #endif

@@ -5,14 +5,20 @@
 #include "hardware/gpio.h"
 #include "hardware/irq.h"
 #include "hardware/sync.h"
+#include "hardware/timer.h"
 #include "hardware/uart.h"
 #include "pico/stdio/driver.h"
 #include "pico/stdio_usb.h"
 #include "tusb.h"
 
+#include "device/usbd_pvt.h"
+
 #define UART_BAUD 921600
 #define UART_TX_PIN 0
 #define UART_RX_PIN 1
+
+#define USB_CDC_IN 0x82 /* as in the SDK's stdio_usb_descriptors.c */
+#define USB_PATIENCE_US 100000
 
 /* The indices are bytes, so they wrap with the ring. */
 static volatile uint8_t ring[256];
@@ -77,6 +83,14 @@ void pq_link_write(pq_link link, const void *data, size_t bytes) {
             await_uart_room();
         }
         uart_get_hw(uart0)->dr = ((const uint8_t *)data)[i];
+    }
+}
+
+void pq_link_drain(pq_link link) {
+    uint32_t start_us = time_us_32();
+    while (link == PQ_USB && time_us_32() - start_us < USB_PATIENCE_US &&
+           (tud_cdc_write_available() < CFG_TUD_CDC_TX_BUFSIZE || usbd_edpt_busy(0, USB_CDC_IN))) {
+        stdio_usb.out_flush();
     }
 }
 

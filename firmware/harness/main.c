@@ -50,6 +50,7 @@ static enum pq_refusal call(pq_link link, const pq_parser *frame) {
         return refusal;
     }
     send(link, PQ_ACCEPTED, sequence, NULL, 0);
+    pq_link_drain(link);
     if (last_call.result_bytes == 0 || last_call.sequence != sequence ||
         last_call.request_crc != frame->payload_crc) {
         last_call.result_bytes =

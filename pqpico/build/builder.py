@@ -135,10 +135,8 @@ class _Builder:
                 sha256=sha256,
                 settings=self.settings,
                 sizes=_sizes(Elf(elf), self.settings),
-                tools={"gcc": self.toolchain.version}
-                | {name: source.version for name, source in sources.items()},
-                sources={"gcc": self.toolchain.sha256}
-                | {name: source.sha256 for name, source in sources.items()},
+                tools={"gcc": self.toolchain.version} | {name: source.version for name, source in sources.items()},
+                sources={"gcc": self.toolchain.sha256} | {name: source.sha256 for name, source in sources.items()},
             )
             image = Image(record, folder)
             uf2.rename(image.uf2)
@@ -153,9 +151,7 @@ def _cmake_call(key: str, recipe: Recipe) -> str:
         return " ".join('"' + re.sub(r'([\\"$;])', r"\\\1", str(value)) + '"' for value in values)
 
     ours = [file for file in recipe.files if file.is_relative_to(resources.FIRMWARE)]
-    places = {recipe.implementation.folder: "scheme"} | {
-        item.path: name for name, item in recipe.sources.items()
-    }
+    places = {recipe.implementation.folder: "scheme"} | {item.path: name for name, item in recipe.sources.items()}
     options = [*(f"-ffile-prefix-map={path}={name}" for path, name in places.items()), *recipe.options]
     # As one SHELL: group, because CMake would drop a repeated option such as -include.
     group = "SHELL:" + " ".join("'" + option.replace("'", "'\"'\"'") + "'" for option in options)
@@ -179,9 +175,7 @@ def _explain(recipe: Recipe, output: str) -> str:
             "Ask for a smaller --stack or a shorter message."
         )
     # Ninja echoes each failed command, which is long and says nothing that the message does not.
-    lines = [
-        line for line in output.splitlines() if not re.match(r"\[\d+/\d+\]|ninja:|FAILED:|.* -mcpu=", line)
-    ]
+    lines = [line for line in output.splitlines() if not re.match(r"\[\d+/\d+\]|ninja:|FAILED:|.* -mcpu=", line)]
     return "\n".join([f"{recipe.implementation} does not build:", *lines[:40]])
 
 

@@ -50,10 +50,7 @@ class Elf:
             if self.file["e_shoff"] + self.file["e_shnum"] * self.file["e_shentsize"] > len(self.data):
                 raise ELFError("the section table is missing")
             symbols = [
-                symbol
-                for table in tables
-                for symbol in table.iter_symbols()
-                if symbol["st_shndx"] != "SHN_UNDEF"
+                symbol for table in tables for symbol in table.iter_symbols() if symbol["st_shndx"] != "SHN_UNDEF"
             ]
         except (ELFError, OverflowError, ValueError) as error:
             raise InputError(f"{path} is cut off or damaged, and cannot be read as an ELF file.") from error
@@ -67,7 +64,11 @@ class Elf:
     @cached_property
     def code_labels(self) -> set[str]:
         """Symbols in executable sections. Assembly often gives its functions no type."""
-        executable = [self.section(section.name) for section in self.file.iter_sections() if section["sh_flags"] & SH_FLAGS.SHF_EXECINSTR]
+        executable = [
+            self.section(section.name)
+            for section in self.file.iter_sections()
+            if section["sh_flags"] & SH_FLAGS.SHF_EXECINSTR
+        ]
         return {name for name, address in self.symbols.items() if any(address in span for span in executable)}
 
     def program(self) -> Program:
@@ -84,7 +85,12 @@ class Elf:
         for segment in self.file.iter_segments("PT_LOAD"):
             for section in self.file.iter_sections():
                 offset = section["sh_offset"] - segment["p_offset"]
-                if section["sh_type"] != "SHT_NOBITS" and section["sh_size"] and 0 <= offset < segment["p_filesz"] and section["sh_flags"] & SH_FLAGS.SHF_ALLOC:
+                if (
+                    section["sh_type"] != "SHT_NOBITS"
+                    and section["sh_size"]
+                    and 0 <= offset < segment["p_filesz"]
+                    and section["sh_flags"] & SH_FLAGS.SHF_ALLOC
+                ):
                     pieces.append((segment["p_paddr"] + offset, section.data()))
         return Program.from_pieces(pieces, self.path, self.file["e_entry"])
 
@@ -97,11 +103,7 @@ class Elf:
 
     def section(self, name: str) -> range:
         section = self.file.get_section_by_name(name)
-        return (
-            range(0)
-            if section is None
-            else range(section["sh_addr"], section["sh_addr"] + section["sh_size"])
-        )
+        return range(0) if section is None else range(section["sh_addr"], section["sh_addr"] + section["sh_size"])
 
     def function_at(self, address: int) -> str | None:
         index = bisect.bisect_right(self.functions, address, key=lambda function: function.start) - 1
@@ -135,9 +137,7 @@ class Elf:
         for entry in self._frame_descriptions:
             start = entry["initial_location"]
             if start and start <= address < start + entry["address_range"]:
-                rows: list[dict[Any, Any]] = [
-                    row for row in entry.get_decoded().table if row["pc"] <= address
-                ]
+                rows: list[dict[Any, Any]] = [row for row in entry.get_decoded().table if row["pc"] <= address]
                 return rows[-1] if rows else None
         return None
 

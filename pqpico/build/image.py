@@ -56,7 +56,5 @@ class Image:
         """What the UF2 puts into flash, once the file has been checked against its hash."""
         data = read_input(self.uf2)
         if hashlib.sha256(data).hexdigest() != self.record.sha256:
-            raise InputError(
-                f"{self.uf2} is not the image that was built: its SHA-256 should be {self.record.sha256}."
-            )
+            raise InputError(f"{self.uf2} is not the image that was built: its SHA-256 should be {self.record.sha256}.")
         return uf2.parse(data, self.uf2).flash

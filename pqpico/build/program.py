@@ -22,13 +22,9 @@ class Program:
         memories = {FLASH: bytearray(), SRAM: bytearray()}
         lowest = SRAM.stop
         for address, data in pieces:
-            span = next(
-                (span for span in memories if address in span and address + len(data) <= span.stop), None
-            )
+            span = next((span for span in memories if address in span and address + len(data) <= span.stop), None)
             if span is None:
-                raise InputError(
-                    f"{path} loads {len(data):,} bytes at {address:#010x}, where a Pico has no memory."
-                )
+                raise InputError(f"{path} loads {len(data):,} bytes at {address:#010x}, where a Pico has no memory.")
             memory, offset = memories[span], address - span.start
             memory.extend(bytes(max(0, offset - len(memory))))
             memory[offset : offset + len(data)] = data

@@ -34,14 +34,10 @@ class Recipe:
         roots = {"firmware": resources.FIRMWARE} | {name: source.path for name, source in sources.items()}
 
         def fill_in(text: str) -> str:
-            return text.replace("{scheme}", scheme.name).replace(
-                "{SCHEME}", scheme.name.replace("-", "").upper()
-            )
+            return text.replace("{scheme}", scheme.name).replace("{SCHEME}", scheme.name.replace("-", "").upper())
 
         def paths(patterns: tuple[str, ...]) -> list[Path]:
-            return [
-                path for text in patterns for path in _expand(fill_in(text), roots, implementation.folder)
-            ]
+            return [path for text in patterns for path in _expand(fill_in(text), roots, implementation.folder)]
 
         operations = scheme.operations.values()
         return Recipe(
@@ -59,9 +55,7 @@ class Recipe:
         """Of all that decides the scheme's part of the image, wherever its folders are."""
         implementation = self.implementation
         third_party = [source.path for source in self.sources.values()]
-        folders = dict.fromkeys(
-            [implementation.folder, *self.includes, *(file.parent for file in self.files)]
-        )
+        folders = dict.fromkeys([implementation.folder, *self.includes, *(file.parent for file in self.files)])
         return digest_of(
             str(implementation),
             self.settings.model_dump(),
@@ -82,9 +76,7 @@ def _expand(pattern: str, roots: dict[str, Path], folder: Path) -> Iterator[Path
             yield from _expand(pattern[: choice.start()] + option + pattern[choice.end() :], roots, folder)
         return
     head, _, rest = pattern.partition("/")
-    base, relative = (
-        (roots[head[1:-1]], rest) if head[1:-1] in roots and head[0] == "{" else (folder, pattern)
-    )
+    base, relative = (roots[head[1:-1]], rest) if head[1:-1] in roots and head[0] == "{" else (folder, pattern)
     is_glob = any(character in relative for character in "*?") and not Path(relative).is_absolute()
     matches = sorted(base.glob(relative)) if is_glob else [base / relative]
     if not matches or not matches[0].exists():

@@ -28,9 +28,7 @@ class BuildSettings(Frozen):
         if not can_make_clock(self.clock_mhz):
             possible = [mhz for mhz in range(_LOWEST_MHZ, _HIGHEST_MHZ + 1) if can_make_clock(mhz)]
             nearest = min(possible, key=lambda mhz: abs(mhz - self.clock_mhz))
-            raise InputError(
-                f"The RP2040 cannot be set to {self.clock_mhz} MHz. The nearest is --clock {nearest}."
-            )
+            raise InputError(f"The RP2040 cannot be set to {self.clock_mhz} MHz. The nearest is --clock {nearest}.")
         if self.stack_bytes is not None and (self.stack_bytes % 8 or not 0 < self.stack_bytes < _SRAM_BYTES):
             raise InputError(
                 f"--stack must be a multiple of 8 bytes and less than 256K, not {self.stack_bytes:,} bytes."
@@ -47,6 +45,4 @@ class BuildSettings(Frozen):
 def can_make_clock(mhz: int) -> bool:
     """Whether the PLL can make it exactly from 12 MHz (datasheet 2.18.2), and the chip is rated for it."""
     oscillators = (mhz * first * second for first in range(1, 8) for second in range(1, 8))
-    return _LOWEST_MHZ <= mhz <= _HIGHEST_MHZ and any(
-        750 <= vco <= 1600 and vco % 12 == 0 for vco in oscillators
-    )
+    return _LOWEST_MHZ <= mhz <= _HIGHEST_MHZ and any(750 <= vco <= 1600 and vco % 12 == 0 for vco in oscillators)

@@ -4,6 +4,8 @@ import importlib
 from pathlib import Path
 from typing import Any
 
+from pydantic import Field
+
 from pqpico.catalog.model import Frozen
 from pqpico.runs.folder import Run
 from pqpico.target import Target
@@ -14,7 +16,7 @@ VARIABLE = "PQPICO_JOB"
 class TargetSpec(Frozen):
     factory: str
     """As module:function. It is given the run and the options, and returns a Target."""
-    options: dict[str, Any] = {}
+    options: dict[str, Any] = Field(default_factory=dict)
 
     def open(self, run: Run) -> Target:
         module, _, function = self.factory.partition(":")

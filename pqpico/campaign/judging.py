@@ -28,7 +28,10 @@ def request_for(case: Case, operation: Operation, image: ImageRecord, campaign: 
     """Only a timed call is worth a warm-up."""
     warm = case.group == "timed" and campaign.cache == "warm" and not operation.is_slow
     return Request(
-        operation, case.inputs, warm, deadline_us(operation, image.settings.clock_mhz, campaign.timeout_s)
+        operation,
+        case.inputs,
+        warm,
+        deadline_us(operation, image.settings.clock_mhz, campaign.timeout_s, case.simulated_cycles),
     )
 
 
@@ -50,16 +53,15 @@ def wrong_answer(outcome: Outcome, oracle: Oracle) -> str | None:
     for name, expected in case.expected.items():
         if (given := call.outputs[name]) != expected:
             at = next(
-                (
-                    index
-                    for index, pair in enumerate(zip(given, expected, strict=False))
-                    if pair[0] != pair[1]
-                ),
+                (index for index, pair in enumerate(zip(given, expected, strict=False)) if pair[0] != pair[1]),
                 None,
             )
             if at is None:
                 return f"{outcome}: {name} has {len(given):,} bytes and should have {len(expected):,}."
-            return f"{outcome}: {name} is wrong from byte {at}: {given[at : at + 8].hex()}, not {expected[at : at + 8].hex()}."
+            return (
+                f"{outcome}: {name} is wrong from byte {at}: {given[at : at + 8].hex()}, "
+                f"not {expected[at : at + 8].hex()}."
+            )
     return None
 
 
@@ -67,7 +69,9 @@ def stack_disagreement(outcome: Outcome) -> str | None:
     painted, witness = outcome.call.stack_bytes, outcome.call.witness
     if painted is None or witness is None or 0 <= witness.stack_bytes - painted <= STACK_SLACK_BYTES:
         return None
-    return f"{outcome}: the paint shows {painted:,} bytes of stack, but the stack pointer fell by {witness.stack_bytes:,}."
+    return (
+        f"{outcome}: the paint shows {painted:,} bytes of stack, but the stack pointer fell by {witness.stack_bytes:,}."
+    )
 
 
 def counter_disagreement(outcome: Outcome) -> str | None:

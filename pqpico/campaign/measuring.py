@@ -38,19 +38,20 @@ def measure(target: Target, case: Case, request: Request, oracle: Oracle) -> tup
         raise CallError("witness_mismatch", problem)
 
     assert call.cycles is not None
+    seen = call.witness
     low, high = (case.run == 1 and target.cycle_range(request, call)) or (None, None)
     return outcome, replace(
         unmeasured(case, request, image, OK),
         cycles=call.cycles,
         time_us=round(call.cycles / image.settings.clock_mhz, 3),
-        instructions=call.witness and call.witness.instructions,
-        multiplies=call.witness and call.witness.multiplies,
+        instructions=seen.instructions if seen else None,
+        multiplies=seen.multiplies if seen else None,
         xip_accesses=call.xip_accesses,
         xip_misses=call.xip_misses,
         stack_bytes=call.stack_bytes,
         heap_bytes=call.heap_bytes,
-        rom_instructions=call.witness and call.witness.rom_instructions,
-        divisions=call.witness and call.witness.divisions,
+        rom_instructions=seen.rom_instructions if seen else None,
+        divisions=seen.divisions if seen else None,
         cycles_low=low,
         cycles_high=high,
         rejections="" if case.rejections is None else case.rejections or "none",

@@ -105,14 +105,10 @@ class Planner:
             for vector in vectors
             if vector.operation == operation.name
             and all(
-                field.takes(len(vector.inputs[field.name]))
-                for field in operation.inputs
-                if field.name in vector.inputs
+                field.takes(len(vector.inputs[field.name])) for field in operation.inputs if field.name in vector.inputs
             )
         ]
-        most = max(
-            1, int(min(len(usable), _PUBLISHED_BUDGET_MS[self._campaign.name] / operation.typical_ms / 2))
-        )
+        most = max(1, int(min(len(usable), _PUBLISHED_BUDGET_MS[self._campaign.name] / operation.typical_ms / 2)))
         for accepted in (True, False):
             alike = [vector for vector in usable if vector.accepted == accepted]
             for vector in (
@@ -150,12 +146,8 @@ class Planner:
         names = _WORTH_DAMAGING.get(operation.name, ())
         values = self._fresh_values(operation, ("damaged",), None) if names else {}
         for name in filter(values.get, names):
-            bit = int.from_bytes(draw(4, self._seed, self._scheme.name, name, "bit")) % (
-                8 * len(values[name])
-            )
-            damaged = (int.from_bytes(values[name], "little") ^ 1 << bit).to_bytes(
-                len(values[name]), "little"
-            )
+            bit = int.from_bytes(draw(4, self._seed, self._scheme.name, name, "bit")) % (8 * len(values[name]))
+            damaged = (int.from_bytes(values[name], "little") ^ 1 << bit).to_bytes(len(values[name]), "little")
             yield self._case("damaged", f"{name} with bit {bit} flipped", operation, values | {name: damaged})
 
     def timed(self, operation: Operation) -> Iterator[Case]:

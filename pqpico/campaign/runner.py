@@ -12,6 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 from robot.api import ExecutionResult
+from robot.rebot import rebot
 
 from pqpico import cache, resources
 from pqpico.build.image import ImageRecord
@@ -20,7 +21,6 @@ from pqpico.errors import CheckError, InputError, MissingError, PqpicoError
 from pqpico.oracles import oracle_for
 from pqpico.runs.folder import Run
 from pqpico.runs.record import Checks
-from robot import rebot
 
 Progress = Callable[[float, float], None]
 """Is told how much work is done, and how much there is."""
@@ -115,7 +115,7 @@ class _Runner:
             "--name",
             str(image),
             "--output",
-            _output(self._run, image),
+            str(_output(self._run, image)),
             "--log",
             "NONE",
             "--report",
@@ -157,9 +157,7 @@ def _finish(run: Run) -> None:
     """Puts everything in an order that does not depend on which job finished first."""
     record = run.record
     order = [
-        (image.name, operation)
-        for image in record.images
-        for operation in record.schemes[image.scheme].operations
+        (image.name, operation) for image in record.images for operation in record.schemes[image.scheme].operations
     ]
     run.replace_samples(
         sorted(run.samples(), key=lambda sample: (order.index((sample.image, sample.operation)), sample.run))

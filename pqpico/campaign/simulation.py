@@ -40,13 +40,10 @@ def with_work(implementations: Sequence[Implementation], campaign: Campaign) -> 
     for item in chosen:
         for operation in plan.operations(item.scheme, campaign):
             for field in (*operation.inputs, *operation.outputs):
-                if (
-                    field.name == "msg"
-                    and field.min_bytes != field.max_bytes
-                    and not field.takes(campaign.msg_bytes)
-                ):
+                if field.name == "msg" and field.min_bytes != field.max_bytes and not field.takes(campaign.msg_bytes):
                     raise InputError(
-                        f"{item.scheme.name} {operation.name} takes {field.length} bytes, not --msg-bytes {campaign.msg_bytes:,}."
+                        f"{item.scheme.name} {operation.name} takes {field.length} bytes, "
+                        f"not --msg-bytes {campaign.msg_bytes:,}."
                     )
     return chosen
 

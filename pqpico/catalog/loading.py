@@ -1,20 +1,17 @@
 """Reads scheme folders: FAMILY/family.toml, and FAMILY/IMPL/manifest.toml."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
 from pqpico import resources
 from pqpico.catalog.kinds import OPERATIONS, Kind
 from pqpico.catalog.model import Field, Implementation, Manifest, Operation, Scheme
-from pqpico.errors import InputError, first_problem, suggestion
-from pqpico.files import read_text
+from pqpico.errors import InputError, suggestion
+from pqpico.files import read_toml
 
-_Model = TypeVar("_Model", bound=BaseModel)
 _PAPER_RUNS = 30
 
 
@@ -52,9 +49,7 @@ def load(scheme_dirs: Sequence[Path] = ()) -> list[Implementation]:
         for path in manifests:
             for implementation in _implementations(path, families):
                 if other := found.get(str(implementation)):
-                    raise InputError(
-                        f"{implementation} is in both {other.folder} and {path.parent}. Rename one."
-                    )
+                    raise InputError(f"{implementation} is in both {other.folder} and {path.parent}. Rename one.")
                 found[str(implementation)] = implementation
 
     # Post-quantum first, then by kind, then as each family lists them.
@@ -65,15 +60,6 @@ def load(scheme_dirs: Sequence[Path] = ()) -> list[Implementation]:
     return sorted(found.values(), key=lambda item: order.index(item.scheme.name))
 
 
-def _read(path: Path, model: type[_Model]) -> _Model:
-    try:
-        return model.model_validate(tomllib.loads(read_text(path)))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: {error}.") from error
-    except ValidationError as error:
-        raise InputError(f"{path}: {first_problem(error)}.") from error
-
-
 def _checked_name(name: str, path: Path) -> str:
     """Names go into file names, CMake targets and CSV cells, so they are kept plain."""
     if not re.fullmatch(r"[a-z0-9][a-z0-9_+-]*", name):
@@ -82,11 +68,9 @@ def _checked_name(name: str, path: Path) -> str:
 
 
 def _implementations(path: Path, families: dict[str, list[Scheme]]) -> Iterator[Implementation]:
-    family, manifest = path.parent.parent.name, _read(path, Manifest)
+    family, manifest = path.parent.parent.name, read_toml(path, Manifest)
     if family not in families:
-        raise InputError(
-            f"{path}: there is no family {family!r}, and no family.toml. {suggestion(family, families)}"
-        )
+        raise InputError(f"{path}: there is no family {family!r}, and no family.toml. {suggestion(family, families)}")
     schemes = {scheme.name: scheme for scheme in families[family]}
     for name in manifest.schemes or schemes:
         if name not in schemes:
@@ -95,12 +79,10 @@ def _implementations(path: Path, families: dict[str, list[Scheme]]) -> Iterator[
 
 
 def _schemes(path: Path) -> Iterator[Scheme]:
-    family = _read(path, _Family)
+    family = read_toml(path, _Family)
     for name, parameters in family.schemes.items():
         try:
-            operations = {
-                operation: _operation(operation, family, parameters) for operation in OPERATIONS[family.kind]
-            }
+            operations = {operation: _operation(operation, family, parameters) for operation in OPERATIONS[family.kind]}
         except KeyError as error:
             raise InputError(f"{path}: {name} needs bytes, coins or typical_ms for {error}.") from error
         yield Scheme(

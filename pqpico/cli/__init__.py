@@ -9,7 +9,7 @@ import sys
 import typer
 
 from pqpico import __version__
-from pqpico.cli import analysing, benchmarking, calling, executing, installing, listing, output, simulating
+from pqpico.cli import analysing, benchmarking, calling, executing, installing, listing, output, replaying, simulating
 from pqpico.errors import MissingError, PqpicoError
 
 _INTERRUPTED = 130
@@ -24,6 +24,8 @@ app = typer.Typer(
 )
 app.command("list")(listing.list_schemes)
 app.command()(simulating.sim)
+app.command()(replaying.hw)
+app.command()(replaying.calibrate)
 app.command()(calling.call)
 app.command("exec")(executing.execute)
 app.command()(executing.probe)

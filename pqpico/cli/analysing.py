@@ -10,6 +10,7 @@ from typer import Argument, Option
 from pqpico.catalog import selection
 from pqpico.cli import options as o
 from pqpico.cli import output
+from pqpico.cli.executing import print_verdicts
 from pqpico.errors import CheckError, InputError
 
 if TYPE_CHECKING:
@@ -21,9 +22,7 @@ def report(
         list[str] | None,
         Argument(metavar="[RUN]...", help="Run folders, or `paper`.  [default: runs/latest]"),
     ] = None,
-    out: Annotated[
-        Path | None, Option(metavar="FILE", help="[default: report.html in the first run's folder]")
-    ] = None,
+    out: Annotated[Path | None, Option(metavar="FILE", help="[default: report.html in the first run's folder]")] = None,
     as_json: o.Json = False,
 ) -> None:
     """Write one HTML file that works offline."""
@@ -42,14 +41,10 @@ def report(
 
 
 def import_logs(
-    files: Annotated[
-        list[Path], Argument(metavar="FILE...", help="CSV files or serial logs, as the paper's.")
-    ],
+    files: Annotated[list[Path], Argument(metavar="FILE...", help="CSV files or serial logs, as the paper's.")],
     clock: Annotated[float, Option(metavar="MHZ", help="The clock that the chip really ran at.")],
     out: o.Out = None,
-    credit: Annotated[
-        str | None, Option(metavar="TEXT", help="Whose measurements these are, for the report.")
-    ] = None,
+    credit: Annotated[str | None, Option(metavar="TEXT", help="Whose measurements these are, for the report.")] = None,
     as_json: o.Json = False,
 ) -> None:
     """Make a run from someone else's log or CSV."""
@@ -63,9 +58,7 @@ def import_logs(
         output.say(f"Warning: {warning}")
     figures = summarise(run)
     if as_json:
-        output.print_json(
-            {"run": str(run.path), "warnings": run.record.warnings, "rows": list(map(asdict, figures))}
-        )
+        output.print_json({"run": str(run.path), "warnings": run.record.warnings, "rows": list(map(asdict, figures))})
         return
     rows = [
         (row.scheme, row.operation, str(row.n), output.number(row.median), output.number(row.stack_bytes))
@@ -79,9 +72,7 @@ def reconcile(
     simulated: Annotated[str, Argument(metavar="SIM")],
     measured: Annotated[str, Argument(metavar="MEASURED", help="A run folder, or `paper`.")],
     tolerance: Annotated[float, Option(metavar="PERCENT", min=0, help="Exit 1 if any error is larger.")] = 3,
-    only: Annotated[
-        list[str] | None, Option(metavar="SEL", help="Only these schemes; may be repeated.")
-    ] = None,
+    only: Annotated[list[str] | None, Option(metavar="SEL", help="Only these schemes; may be repeated.")] = None,
     as_json: o.Json = False,
 ) -> None:
     """Compare simulated cycles with measured ones."""
@@ -102,26 +93,20 @@ def reconcile(
     if not result.rows:
         reasons = "".join(f"\n{item.scheme} {item.operation}: {item.reason}." for item in result.skipped)
         raise InputError(f"{simulated} and {measured} have no operation that can be compared.{reasons}")
-    show_reconciliation(result, tolerance, as_json)
-
-
-def show_reconciliation(result: "Reconciliation", tolerance: float, as_json: bool) -> None:
     if as_json:
         output.print_json(asdict(result))
     else:
-        _print_reconciliation(result)
+        print_reconciliation(result)
     if outside := [f"{row.scheme} {row.operation}" for row in result.rows if row.worst_percent > tolerance]:
         raise CheckError(f"Outside the tolerance of {tolerance:g}%: {', '.join(outside)}.")
 
 
-def _print_reconciliation(result: "Reconciliation") -> None:
+def print_reconciliation(result: "Reconciliation") -> None:
     paired = any(row.pairs for row in result.rows)
     table = []
     for row in result.rows:
         extra = (
-            (output.number(row.core_error_cycles, "+,"), output.number(row.cache_error_cycles, "+,"))
-            if paired
-            else ()
+            (output.number(row.core_error_cycles, "+,"), output.number(row.cache_error_cycles, "+,")) if paired else ()
         )
         cycles = (f"{row.simulated_cycles:,}", f"{row.measured_cycles:,}", f"{row.error_percent:+.2f}%")
         table.append(
@@ -158,13 +143,11 @@ def _print_reconciliation(result: "Reconciliation") -> None:
     )
     output.print_table(headings, table, text_columns=3)
     errors = [abs(row.error_percent) for row in result.rows]
+    print(f"\nMean error {sum(errors) / len(errors):.2f}%, worst {max(errors):.2f}%, over {len(errors)} operations.")
     print(
-        f"\nMean error {sum(errors) / len(errors):.2f}%, worst {max(errors):.2f}%, over {len(errors)} operations."
-    )
-    print(
-        "".join(
-            f"{item.scheme} {item.operation} is not compared: {item.reason}.\n" for item in result.skipped
-        ),
+        "".join(f"{item.scheme} {item.operation} is not compared: {item.reason}.\n" for item in result.skipped),
         end="",
     )
     print("".join(f"{note}\n" for note in result.notes), end="")
+    if unexplained := [verdict for verdict in result.probes if verdict.outcome in ("open", "contradicted")]:
+        print_verdicts(unexplained)

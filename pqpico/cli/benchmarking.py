@@ -57,7 +57,9 @@ def bench(runs: Annotated[int, Option(metavar="N", min=1, help="Signatures for e
         memory.append(ours.machine.console.memory_bytes())
 
         # The stock core has no UART, so it gets the signing function alone, and our count of its cycles.
-        entry, call = ours.state_at_entry(max(zip(requests, cases, strict=True), key=lambda pair: len(pair[1].rejections or ""))[0])
+        entry, call = ours.state_at_entry(
+            max(zip(requests, cases, strict=True), key=lambda pair: len(pair[1].rejections or ""))[0]
+        )
         stock = StockCore(ours.machine.console, image.flash())
         ceiling = min((stock.call(entry) for _ in range(4)), key=lambda result: result.seconds)
         if ceiling.status != 0 or call.witness is None or abs(ceiling.instructions - call.witness.instructions) > 2:
@@ -77,10 +79,21 @@ def bench(runs: Annotated[int, Option(metavar="N", min=1, help="Signatures for e
         "Renode's untimed core (the ceiling)": (call.cycles or 0, ceiling.seconds),
     }
     rows = [
-        (name, f"{cycles:,}", f"{seconds:.2f}", f"{cycles / seconds / 1e6:,.0f}", f"{cycles / seconds / _REAL_CHIP_HZ:.2f}")
+        (
+            name,
+            f"{cycles:,}",
+            f"{seconds:.2f}",
+            f"{cycles / seconds / 1e6:,.0f}",
+            f"{cycles / seconds / _REAL_CHIP_HZ:.2f}",
+        )
         for name, (cycles, seconds) in speeds.items()
     ]
-    output.print_table(("core", "cycles", "seconds", "million cycles a second", "times a real Pico"), rows, text_columns=1)
+    output.print_table(
+        ("core", "cycles", "seconds", "million cycles a second", "times a real Pico"), rows, text_columns=1
+    )
     before, after = (output.number(value and value / 2**20) for value in memory)
-    print(f"\nTen times the runs took {tenfold[1] / fast[1]:.1f} times as long; Renode's memory went from {before} to {after} MiB.")
+    print(
+        f"\nTen times the runs took {tenfold[1] / fast[1]:.1f} times as long; "
+        f"Renode's memory went from {before} to {after} MiB."
+    )
     print(f"{fast[0] / fast[1] / (theirs[0] / theirs[1]):.1f} times rp2040js")

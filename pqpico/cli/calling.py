@@ -61,12 +61,10 @@ def call(
         "outputs": {name: value.hex() for name, value in result.outputs.items()},
     }
     figures = {
-        name: getattr(result, name)
-        for name in ("cycles", "stack_bytes", "heap_bytes", "xip_accesses", "xip_misses")
+        name: getattr(result, name) for name in ("cycles", "stack_bytes", "heap_bytes", "xip_accesses", "xip_misses")
     }
     figures |= {
-        name: asdict(result.witness)[name] if result.witness else None
-        for name in ("instructions", "multiplies")
+        name: asdict(result.witness)[name] if result.witness else None for name in ("instructions", "multiplies")
     }
     about = {
         "source": "simulated",
@@ -78,7 +76,8 @@ def call(
         output.print_json(answer | figures | about)
         return
     print(
-        f"{implementation} {operation.name}, {'projected' if model.is_projection else 'simulated'}, {about['cache']} cache"
+        f"{implementation} {operation.name}, {'projected' if model.is_projection else 'simulated'}, "
+        f"{about['cache']} cache"
     )
     print(f"status: {result.status} ({'rejected' if result.status else 'success'})")
     print("".join(f"{name}: {value.hex()}\n" for name, value in result.outputs.items()), end="")
@@ -100,9 +99,7 @@ def read_inputs(scheme: Scheme, operation: Operation, assignments: list[str], se
         if field.name in values:
             raise InputError(f"{field.name} is given twice.")
         values[field.name] = (
-            _from_file(field, Path(text[1:]).expanduser())
-            if text.startswith("@")
-            else _from_hex(field.name, text)
+            _from_file(field, Path(text[1:]).expanduser()) if text.startswith("@") else _from_hex(field.name, text)
         )
 
     if operation.input("ctx"):

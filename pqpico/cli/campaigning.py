@@ -1,19 +1,27 @@
 """Carries out a run on any target, and tells the user how it went."""
 
+import shlex
 from dataclasses import asdict
 
 from pqpico.analysis import report
+from pqpico.analysis.reconcile import reconcile
 from pqpico.analysis.summary import Figures, summarise
 from pqpico.campaign import runner
 from pqpico.campaign.job import TargetSpec
 from pqpico.cli import output
+from pqpico.cli.analysing import print_reconciliation
 from pqpico.errors import CheckError, PqpicoError
 from pqpico.runs.folder import Run
 
 
-def carry_out(run: Run, target: TargetSpec, jobs: int, as_json: bool, command: str) -> None:
+def carry_out(
+    run: Run, target: TargetSpec, jobs: int, as_json: bool, command: str, simulated: Run | None = None
+) -> None:
+    """`command` is how to resume. `simulated` is the run that this one replays."""
     if not run.record.complete:
-        unfinished = f"The finished samples are kept. To carry on: pqpico {command} --resume --out {run.path}"
+        unfinished = (
+            f"The finished samples are kept. To carry on: pqpico {command} --resume --out {shlex.quote(str(run.path))}"
+        )
         try:
             with output.progress("Checking and measuring") as progress:
                 runner.run_suites(run, target, jobs, progress)
@@ -25,24 +33,31 @@ def carry_out(run: Run, target: TargetSpec, jobs: int, as_json: bool, command: s
             raise
 
     figures, page = summarise(run), run.path / "report.html"
-    report.write([run], page)
+    report.write([simulated, run] if simulated else [run], page)
+    comparison = reconcile(simulated, run) if simulated else None
     failures = [message for checks in run.record.checks.values() for message in checks.failures.values()]
     if as_json:
-        summary = {
-            "run": str(run.path),
-            "report": str(page),
-            "source": run.record.source,
-            "passed": not failures,
-        }
-        output.print_json(summary | {"projection": run.record.is_projection, "failures": failures, "rows": list(map(asdict, figures))})
+        output.print_json(
+            {
+                "run": str(run.path),
+                "report": str(page),
+                "source": run.record.source,
+                "projection": run.record.is_projection,
+                "passed": not failures,
+                "failures": failures,
+                "rows": list(map(asdict, figures)),
+            }
+            | ({"reconciliation": asdict(comparison)} if comparison else {})
+        )
     else:
         _print_figures(run, figures)
+        if comparison and comparison.rows:
+            print()
+            print_reconciliation(comparison)
         print(f"\nRun:    {run.path}\nReport: {page}")
     if failures:
         raise CheckError(
-            "\n\n".join(
-                [*dict.fromkeys(failures), f"The checks failed. Robot's log: {run.path / 'robot/log.html'}"]
-            )
+            "\n\n".join([*dict.fromkeys(failures), f"The checks failed. Robot's log: {run.path / 'robot/log.html'}"])
         )
 
 

@@ -15,12 +15,20 @@ from pqpico.errors import CheckError
 if TYPE_CHECKING:
     from pqpico.probes import Verdict
 
-_ENDINGS = {"breakpoint": "at a breakpoint", "asleep": "asleep for good", "cycle_limit": "at --max-cycles", "error": "early"}
+_ENDINGS = {
+    "breakpoint": "at a breakpoint",
+    "asleep": "asleep for good",
+    "cycle_limit": "at --max-cycles",
+    "error": "early",
+}
 
 
 def execute(
     file: Annotated[Path, Argument(metavar="FILE", help="An ELF or UF2 file for the RP2040.")],
-    measure: Annotated[list[str] | None, Option(metavar="SYMBOL", help="Measure each call of this function; may be repeated.")] = None,
+    measure: Annotated[
+        list[str] | None,
+        Option(metavar="SYMBOL", help="Measure each call of this function; may be repeated."),
+    ] = None,
     max_cycles: Annotated[str | None, Option(metavar="N", help="Stop after this many cycles, such as 5e8.")] = None,
     multiplier: o.Multiplier = 1,
     flash_wait_states: o.FlashWaitStates = None,
@@ -52,7 +60,9 @@ def execute(
         columns = ("cycles", "instructions", "stack_bytes", "xip_misses")
         rows = [(str(call["symbol"]), *(f"{call[column]:,}" for column in columns)) for call in result.calls]
         output.print_table(("symbol", *columns), rows, text_columns=1)
-    output.say(f"Stopped {_ENDINGS[result.ended]}, after {result.cycles:,} simulated cycles ({result.time_us / 1000:,.3f} ms).")
+    output.say(
+        f"Stopped {_ENDINGS[result.ended]}, after {result.cycles:,} simulated cycles ({result.time_us / 1000:,.3f} ms)."
+    )
     if result.error:
         raise CheckError(result.error)
 
@@ -73,7 +83,12 @@ def probe(multiplier: o.Multiplier = 1, flash_wait_states: o.FlashWaitStates = N
 
 def print_verdicts(verdicts: "list[Verdict]") -> None:
     rows = [
-        (item.probe, item.rule, item.outcome, *map(output.number, (item.cycles, item.expected_cycles, item.xip_accesses, item.xip_misses)))
+        (
+            item.probe,
+            item.rule,
+            item.outcome,
+            *map(output.number, (item.cycles, item.expected_cycles, item.xip_accesses, item.xip_misses)),
+        )
         for item in verdicts
     ]
     output.print_table(("probe", "rule", "outcome", "cycles", "expected", "accesses", "misses"), rows, text_columns=3)

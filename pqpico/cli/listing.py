@@ -12,9 +12,7 @@ from pqpico.cli import options as o
 from pqpico.cli import output
 
 
-def list_schemes(
-    selectors: o.Selectors = None, scheme_dir: o.SchemeDirs = None, as_json: o.Json = False
-) -> None:
+def list_schemes(selectors: o.Selectors = None, scheme_dir: o.SchemeDirs = None, as_json: o.Json = False) -> None:
     """Schemes and implementations, with each operation's inputs and outputs."""
     chosen = catalog.select(catalog.load(scheme_dir or ()), selectors or ())
     if as_json:

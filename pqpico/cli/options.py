@@ -28,32 +28,25 @@ Selectors = Annotated[
     Argument(metavar="[SEL]...", help="ml-kem-768, ml-kem-768:clean, or a glob such as 'ml-dsa-*'."),
 ]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON, and nothing else.")]
-Out = Annotated[
-    Path | None, Option(metavar="DIR", help="The run folder to make.  [default: runs/<time>-<source>]")
-]
+Out = Annotated[Path | None, Option(metavar="DIR", help="The run folder to make.  [default: runs/<time>-<source>]")]
 Seed = Annotated[int, Option(help="Decides every input.")]
 Cache = Annotated[CacheState, Option(help="The state of the flash cache when a call is timed.")]
-Timeout = Annotated[
-    str | None, Option(metavar="TIME", help="The chip's time after which a call counts as hung.")
-]
+Timeout = Annotated[str | None, Option(metavar="TIME", help="The chip's time after which a call counts as hung.")]
 
 Opt = Annotated[str, Option(metavar="O2|O3|Os", help="The scheme's optimisation level.")]
 Lto = Annotated[bool, Option("--lto", help="Optimise across the scheme's files.")]
 Clock = Annotated[int, Option(metavar="MHZ", help="The system clock.")]
 Code = Annotated[CodePlace, Option(help="Where the code runs from.")]
-Stack = Annotated[
-    str | None, Option(metavar="SIZE", help="The scheme's stack, such as 64K.  [default: all free SRAM]")
-]
+Stack = Annotated[str | None, Option(metavar="SIZE", help="The scheme's stack, such as 64K.  [default: all free SRAM]")]
 Cflags = Annotated[str, Option(metavar="FLAGS", help="More compiler options for the scheme.")]
-SchemeDirs = Annotated[
-    list[Path] | None, Option("--scheme-dir", metavar="DIR", help="A folder of your own schemes.")
-]
+SchemeDirs = Annotated[list[Path] | None, Option("--scheme-dir", metavar="DIR", help="A folder of your own schemes.")]
 
-Multiplier = Annotated[
-    int, Option(metavar="1|32", help="Project to a chip whose multiplier takes this many cycles.")
-]
+Multiplier = Annotated[int, Option(metavar="1|32", help="Project to a chip whose multiplier takes this many cycles.")]
 FlashWaitStates = Annotated[
     int | None, Option(metavar="N", min=0, max=255, help="Project to a chip with plain flash and no cache.")
+]
+BoardProfile = Annotated[
+    Path | None, Option(metavar="FILE", help="Timing parameters that `calibrate` fitted to a board.")
 ]
 
 
@@ -78,10 +71,11 @@ def build_settings(
     return settings
 
 
-def timing_model(multiplier: int, flash_wait_states: int | None) -> TimingModel:
+def timing_model(multiplier: int, flash_wait_states: int | None, board: Path | None = None) -> TimingModel:
     if multiplier not in (1, 32):
         raise InputError(f"--multiplier is {multiplier}. A Cortex-M0+ multiplies in either 1 or 32 cycles.")
-    return TimingModel.default().but(multiply_cycles=multiplier, flash_wait_states=flash_wait_states)
+    model = TimingModel.from_profile(board) if board else TimingModel.default()
+    return model.but(multiply_cycles=multiplier, flash_wait_states=flash_wait_states)
 
 
 def timeout_seconds(timeout: str | None) -> float | None:

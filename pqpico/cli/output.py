@@ -74,6 +74,4 @@ def progress(title: str) -> Iterator[Callable[[float, float], None]]:
     )
     with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bar:
         task = bar.add_task("", total=None)
-        yield lambda done, total: bar.update(
-            task, completed=done, total=total, description=time_left(done, total)
-        )
+        yield lambda done, total: bar.update(task, completed=done, total=total, description=time_left(done, total))

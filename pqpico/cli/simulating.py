@@ -28,14 +28,10 @@ def sim(
     campaign: Annotated[
         CampaignName, Option(help="quick: a few runs, without RSA keygen. paper: its 30, 100 and 5.")
     ] = CampaignName.quick,
-    operation: Annotated[
-        list[str] | None, Option(metavar="OP", help="Only this operation; may be repeated.")
-    ] = None,
+    operation: Annotated[list[str] | None, Option(metavar="OP", help="Only this operation; may be repeated.")] = None,
     runs: Annotated[int | None, Option(metavar="N", min=1, help="Timed calls of each operation.")] = None,
     seed: o.Seed = 0,
-    msg_bytes: Annotated[
-        str, Option(metavar="N", help="The length of the message to sign or encrypt.")
-    ] = "128",
+    msg_bytes: Annotated[str, Option(metavar="N", help="The length of the message to sign or encrypt.")] = "128",
     cache: o.Cache = o.CacheState.warm,
     timeout: o.Timeout = None,
     jobs: Annotated[
@@ -45,6 +41,7 @@ def sim(
     resume: Annotated[bool, Option("--resume", help="Finish the run in --out, or else the newest.")] = False,
     multiplier: o.Multiplier = 1,
     flash_wait_states: o.FlashWaitStates = None,
+    board: o.BoardProfile = None,
     opt: o.Opt = "O3",
     lto: o.Lto = False,
     clock: o.Clock = 125,
@@ -72,7 +69,7 @@ def sim(
         timeout_s=o.timeout_seconds(timeout),
     )
     settings = o.build_settings(opt, lto, clock, code, stack, cflags, plan.msg_bytes)
-    model = o.timing_model(multiplier, flash_wait_states)
+    model = o.timing_model(multiplier, flash_wait_states, board)
     chosen = simulation.with_work(catalog.select(catalog.load(scheme_dir or ()), selectors or ()), plan)
 
     if resume and (out is None or (out.is_dir() and any(out.iterdir()))):
@@ -103,6 +100,7 @@ def _check_resumable(path: Path, stored: "RunRecord", asked: "RunRecord | None")
     ]
     if differing:
         raise InputError(
-            f"These options differ from those that {path} was started with, in: {', '.join(differing).replace('_', ' ')}. "
+            f"These options differ from those that {path} was started with, in: "
+            f"{', '.join(differing).replace('_', ' ')}. "
             "Give --resume alone to finish it as it was begun."
         )

@@ -19,7 +19,5 @@ _ORACLES: dict[str, type[Oracle]] = {
 
 def oracle_for(scheme: Scheme) -> Oracle:
     if scheme.oracle not in _ORACLES:
-        raise InputError(
-            f"{scheme.name} names the oracle {scheme.oracle!r}. {suggestion(scheme.oracle, _ORACLES)}"
-        )
+        raise InputError(f"{scheme.name} names the oracle {scheme.oracle!r}. {suggestion(scheme.oracle, _ORACLES)}")
     return _ORACLES[scheme.oracle](scheme)

@@ -30,9 +30,7 @@ class MlDsa(Oracle):
 
     def published(self) -> Iterator[Vector]:
         name = self.scheme.name.upper()
-        for test in vector_tests(
-            ML_DSA_VECTORS, "ML-DSA-keyGen-FIPS204/internalProjection.json", parameterSet=name
-        ):
+        for test in vector_tests(ML_DSA_VECTORS, "ML-DSA-keyGen-FIPS204/internalProjection.json", parameterSet=name):
             yield Vector(
                 f"ACVP keyGen {test['tcId']}",
                 "keygen",

@@ -24,13 +24,9 @@ class MlKem(Oracle):
 
     def published(self) -> Iterator[Vector]:
         name = self.scheme.name.upper()
-        for test in vector_tests(
-            ML_KEM_VECTORS, "ML-KEM-keyGen-FIPS203/internalProjection.json", parameterSet=name
-        ):
+        for test in vector_tests(ML_KEM_VECTORS, "ML-KEM-keyGen-FIPS203/internalProjection.json", parameterSet=name):
             coins = bytes.fromhex(test["d"] + test["z"])
-            yield Vector(
-                f"ACVP keyGen {test['tcId']}", "keygen", {"coins": coins}, unhex(test, pk="ek", sk="dk")
-            )
+            yield Vector(f"ACVP keyGen {test['tcId']}", "keygen", {"coins": coins}, unhex(test, pk="ek", sk="dk"))
         for test in vector_tests(
             ML_KEM_VECTORS, "ML-KEM-encapDecap-FIPS203/internalProjection.json", parameterSet=name
         ):

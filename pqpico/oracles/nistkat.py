@@ -57,7 +57,6 @@ def digest(scheme: Scheme, outputs: Mapping[str, bytes]) -> str:
         lines |= {"mlen": len(message), "msg": message, "pk": outputs["pk"], "sk": outputs["sk"]}
         lines |= {"smlen": len(signed), "sm": signed}
     text = "".join(
-        f"{name} = {value.hex().upper() if isinstance(value, bytes) else value}\n"
-        for name, value in lines.items()
+        f"{name} = {value.hex().upper() if isinstance(value, bytes) else value}\n" for name, value in lines.items()
     )
     return hashlib.sha256(text.encode()).hexdigest()

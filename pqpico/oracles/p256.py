@@ -25,11 +25,7 @@ class Ecdsa(Oracle):
         if operation == "keygen":
             return _key_pair(inputs["coins"])
         if operation == "sign":
-            return {
-                "sig": _secret(inputs["sk"]).sign(
-                    inputs["msg"], ec.ECDSA(_PREHASHED, deterministic_signing=True)
-                )
-            }
+            return {"sig": _secret(inputs["sk"]).sign(inputs["msg"], ec.ECDSA(_PREHASHED, deterministic_signing=True))}
         try:
             _public(inputs["pk"]).verify(inputs["sig"], inputs["msg"], ec.ECDSA(_PREHASHED))
         except (InvalidSignature, ValueError):
@@ -47,9 +43,7 @@ class Ecdsa(Oracle):
             inputs |= {"msg": hashlib.sha256(bytes.fromhex(test["msg"])).digest(), "ctx": b""}
             # These test the strictness of the DER parser, not the signature scheme.
             if not {"BerEncodedSignature", "InvalidEncoding", "MissingZero"} & set(test["flags"]):
-                yield Vector(
-                    f"Wycheproof {test['tcId']}", "verify", inputs, accepted=test["result"] == "valid"
-                )
+                yield Vector(f"Wycheproof {test['tcId']}", "verify", inputs, accepted=test["result"] == "valid")
 
 
 class Ecdh(Oracle):
@@ -96,9 +90,7 @@ def _public_of(sk: bytes) -> bytes:
 
 
 def _key_pair(coins: bytes) -> Values:
-    sk = (1 + int.from_bytes(hashlib.sha512(coins).digest()) % (_CURVE.group_order - 1)).to_bytes(
-        _SCALAR_BYTES
-    )
+    sk = (1 + int.from_bytes(hashlib.sha512(coins).digest()) % (_CURVE.group_order - 1)).to_bytes(_SCALAR_BYTES)
     return {"pk": _public_of(sk), "sk": sk}
 
 

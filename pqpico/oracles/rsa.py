@@ -31,11 +31,7 @@ class Rsa(Oracle):
             p, q = itertools.islice(_primes(inputs["coins"]), 2)
             return {"pk": (p * q).to_bytes(_BYTES), "sk": _join(p, q)}
         if operation == "encrypt":
-            padding = (
-                hashlib.shake_256(inputs["coins"])
-                .digest(_BYTES - 3 - len(inputs["msg"]))
-                .replace(b"\0", b"\1")
-            )
+            padding = hashlib.shake_256(inputs["coins"]).digest(_BYTES - 3 - len(inputs["msg"])).replace(b"\0", b"\1")
             block = int.from_bytes(b"\0\2" + padding + b"\0" + inputs["msg"])
             return {"ct": pow(block, _EXPONENT, int.from_bytes(inputs["pk"])).to_bytes(_BYTES)}
         return _decrypt(*_split(inputs["sk"]), int.from_bytes(inputs["ct"]))
@@ -47,9 +43,7 @@ class Rsa(Oracle):
         try:
             d = _private_exponent(p, q)
             public = rsa.RSAPublicNumbers(_EXPONENT, int.from_bytes(outputs["pk"]))
-            key = rsa.RSAPrivateNumbers(
-                p, q, d, d % (p - 1), d % (q - 1), pow(q, -1, p), public
-            ).private_key()
+            key = rsa.RSAPrivateNumbers(p, q, d, d % (p - 1), d % (q - 1), pow(q, -1, p), public).private_key()
         except (ValueError, ZeroDivisionError):
             return False
         return key.key_size == 8 * _BYTES
@@ -86,9 +80,7 @@ def _decrypt(p: int, q: int, ciphertext: int) -> Values | None:
         return None
     block = pow(ciphertext, _private_exponent(p, q), p * q).to_bytes(_BYTES)
     padding, separator, msg = block[2:].partition(b"\0")
-    return (
-        {"msg": msg} if block[:2] == b"\0\2" and separator and len(padding) >= _LEAST_PADDING_BYTES else None
-    )
+    return {"msg": msg} if block[:2] == b"\0\2" and separator and len(padding) >= _LEAST_PADDING_BYTES else None
 
 
 def _primes(seed: bytes) -> Iterator[int]:

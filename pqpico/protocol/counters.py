@@ -21,7 +21,8 @@ def cycles(readings: Readings, clock_mhz: int) -> int:
     if wraps < 0 or abs(exact - rough) > _MOST_DISAGREEMENT_US * clock_mhz:
         raise CheckError(
             f"SysTick and the timer disagree: {readings.microseconds:,} us at {clock_mhz} MHz is not "
-            f"{readings.ticks:,} cycles modulo 2^24. Either the clock is not {clock_mhz} MHz or a counter was disturbed."
+            f"{readings.ticks:,} cycles modulo 2^24. "
+            f"Either the clock is not {clock_mhz} MHz or a counter was disturbed."
         )
     return exact - readings.idle_ticks + _RETURN_CYCLES
 

@@ -58,9 +58,7 @@ class Parser:
         buffer, frames = self._buffer, []
         buffer += data
         while len(buffer) >= _HEADER_BYTES:
-            if not buffer.startswith(MAGIC) or buffer[_HEADER.size : _HEADER_BYTES] != _crc(
-                buffer[: _HEADER.size]
-            ):
+            if not buffer.startswith(MAGIC) or buffer[_HEADER.size : _HEADER_BYTES] != _crc(buffer[: _HEADER.size]):
                 start = buffer.find(MAGIC[0], 1)
                 del buffer[: start if start > 0 else len(buffer)]
                 continue

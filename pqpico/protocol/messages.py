@@ -118,8 +118,7 @@ class Result:
         status, coins_used, stack_bytes, heap_bytes, *rest = _RESULT.unpack_from(payload)
         spans = pairwise(accumulate(rest[-_FIELDS:], initial=_RESULT.size))
         outputs = {
-            field.name: payload[start:end]
-            for field, (start, end) in zip(operation.outputs, spans, strict=False)
+            field.name: payload[start:end] for field, (start, end) in zip(operation.outputs, spans, strict=False)
         }
         return Result(
             status,
@@ -134,18 +133,12 @@ class Result:
 def request_room(operation: Operation, message_bytes: int) -> int:
     """The longest request that an image must be able to hold."""
     unlimited = {"msg": message_bytes, "coins": MOST_COIN_BYTES}
-    sizes = (
-        max(field.min_bytes, field.max_bytes or unlimited.get(field.name, 0)) for field in operation.inputs
-    )
+    sizes = (max(field.min_bytes, field.max_bytes or unlimited.get(field.name, 0)) for field in operation.inputs)
     return _REQUEST.size + sum(map(_padded, sizes))
 
 
 def result_room(operation: Operation) -> int:
-    return (
-        _RESULT.size
-        + _FIELDS * _FENCE_BYTES
-        + sum(_padded(field.max_bytes or 0) for field in operation.outputs)
-    )
+    return _RESULT.size + _FIELDS * _FENCE_BYTES + sum(_padded(field.max_bytes or 0) for field in operation.outputs)
 
 
 def _padded(length: int) -> int:

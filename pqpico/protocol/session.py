@@ -83,9 +83,7 @@ class Session:
                 refusal = Refusal(int.from_bytes(frame.payload, "little"))
                 if refusal == Refusal.DAMAGED_FRAME:
                     return None
-                raise RefusedError(
-                    f"the firmware refused the request: {refusal.name.lower().replace('_', ' ')}"
-                )
+                raise RefusedError(f"the firmware refused the request: {refusal.name.lower().replace('_', ' ')}")
         return None
 
     def _next_frame(self, deadline: float) -> Frame | None:
@@ -103,7 +101,5 @@ class Session:
             self._frames.extend(self._parser.feed(data))
         frame = self._frames.popleft()
         if frame.version != VERSION:
-            raise RefusedError(
-                f"the firmware speaks version {frame.version} of the protocol, and this is {VERSION}"
-            )
+            raise RefusedError(f"the firmware speaks version {frame.version} of the protocol, and this is {VERSION}")
         return frame

@@ -3,7 +3,7 @@
 import hashlib
 from typing import Literal
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 from pqpico.catalog.model import Frozen, Values
 
@@ -20,10 +20,12 @@ class Case(Frozen):
     accepted: bool = True
     expected: Values | None = None
     """None where there are many right answers, and the oracle must judge the one given."""
-    key_pair: Values = {}
+    key_pair: Values = Field(default_factory=dict)
     """What the oracle needs for that, beyond the inputs."""
     run: int = 0
     rejections: str | None = None
+    simulated_cycles: int | None = None
+    """In a replay on a board, what the call took in the simulator. It sets the deadline."""
 
     @property
     def input_sha256(self) -> str:

@@ -31,9 +31,7 @@ def now() -> str:
 def check_free(path: Path | None) -> None:
     if path is not None and path.exists() and (not path.is_dir() or any(path.iterdir())):
         resumable = " To carry on with it, add --resume." * (path / "inputs").exists()
-        raise InputError(
-            f"{path} is not empty, and results are never overwritten. Choose another --out.{resumable}"
-        )
+        raise InputError(f"{path} is not empty, and results are never overwritten. Choose another --out.{resumable}")
 
 
 class Run:

@@ -36,6 +36,30 @@ class Checks(Frozen):
     """How many calls were planned, by group."""
 
 
+class ProbeReading(Frozen):
+    """What a timing probe cost on a target, beyond the probe that does nothing."""
+
+    cycles: int
+    xip_accesses: int | None
+    xip_misses: int | None
+
+
+class BoardRecord(Frozen):
+    connection: str
+    serial: str
+    chip_id: str
+    chip_revision: int
+    boot_rom: str
+    flash_jedec_id: str
+    counted_clock_khz: int | None
+    probes: dict[str, ProbeReading]
+
+    @property
+    def is_our_model(self) -> bool:
+        """By the unique ID that renode/peripherals/Ssi.cs gives its flash chip."""
+        return self.serial == b"SIMULATE".hex().upper()
+
+
 class RunRecord(BaseModel):
     format: int = FORMAT
     source: Source
@@ -57,6 +81,9 @@ class RunRecord(BaseModel):
     timing_model: TimingModel | None = None
     timing_rules: str | None = None
     """A digest of the simulator's timing code."""
+    board: BoardRecord | None = None
+    replay_of: str | None = None
+    """The folder of the simulated run whose images and inputs these are."""
     credit: str | None = None
     """Whose measurements these are, if they were imported."""
     warnings: list[str] = []

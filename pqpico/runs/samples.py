@@ -56,17 +56,12 @@ def to_csv(samples: Iterable[Sample]) -> str:
 def read(path: Path, unfinished: bool = False) -> list[Sample]:
     """In an `unfinished` file, a last line with no end was being written when the run was stopped."""
     text = read_text(path)
-    return [
-        _parse(row)
-        for row in tables.rows(path, text[: text.rfind("\n") + 1] if unfinished else text, _REQUIRED)
-    ]
+    return [_parse(row) for row in tables.rows(path, text[: text.rfind("\n") + 1] if unfinished else text, _REQUIRED)]
 
 
 def _parse(row: tables.Row) -> Sample:
     values: dict[str, object] = {
-        name: row.cells.get(name, "") if name in _TEXT else row.integer(name)
-        for name in COLUMNS
-        if name != "time_us"
+        name: row.cells.get(name, "") if name in _TEXT else row.integer(name) for name in COLUMNS if name != "time_us"
     }
     for name in _REQUIRED:
         if values[name] in ("", None) and name != "cycles":

@@ -4,9 +4,12 @@ import os
 import re
 import select
 import shutil
+import signal
 import subprocess
 import tempfile
 import time
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from pqpico.errors import MissingError
@@ -14,8 +17,10 @@ from pqpico.sources.renode import Renode
 
 _PATIENCE_S = 180
 _DONE = re.compile(r"^\s*done-\d+\s*$", re.MULTILINE)
+_PROMPT = re.compile(r"^\(\w+\) ", re.MULTILINE)
 _FAILED = re.compile(
-    r"^(There was an error|No such command|Could not|Bad parameters|Error E|Fatal error)", re.MULTILINE
+    r"^(There was an error|No such command|Could not|Bad parameters|Error E|Errors during|Fatal error)",
+    re.MULTILINE,
 )
 
 
@@ -26,7 +31,7 @@ class RenodeError(MissingError):
 class Console:
     """Renode ends when its standard input closes, so it cannot outlive us, even if we are killed."""
 
-    def __init__(self, renode: Renode) -> None:
+    def __init__(self, renode: Renode, inherited: Sequence[int] = ()) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="pqpico-renode-"))
         """Renode's working folder. Files here are named without a path, which might have spaces."""
         self._text = ""
@@ -42,6 +47,7 @@ class Console:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 bufsize=0,
+                pass_fds=inherited,
                 process_group=0,  # Ctrl-C is ours to handle
             )
         except OSError as error:
@@ -58,24 +64,29 @@ class Console:
         assert self._process.stdout is not None
         return self._process.stdout.fileno()
 
-    def run(self, *commands: str) -> str:
-        """Returns what the commands printed. Renode would carry on past an error, so each reply is checked."""
+    def run(self, *commands: str, discarding: Sequence[int] = ()) -> str:
+        """Returns what the commands printed. Renode would carry on past an error, so each reply is checked.
+
+        Whatever comes on the descriptors in `discarding`, until the commands have finished, is thrown away.
+        """
         assert self._process.stdin is not None
         self._text, self._count = "", self._count + 1
         script = "\n".join([*commands, f"python \"print 'done-%d' % {self._count}\"", ""])
-        try:
+        with suppress(BrokenPipeError):  # reading then gives its last words
             self._process.stdin.write(script.encode())
-        except BrokenPipeError:
-            pass  # reading gives its last words
         deadline = time.monotonic() + _PATIENCE_S
-        while not _DONE.search(self._text):
-            if not select.select([self], [], [], max(0, deadline - time.monotonic()))[0]:
+        while True:
+            done = _DONE.search(self._text)
+            wait_s = 0 if done else max(0, deadline - time.monotonic())
+            ready, _, _ = select.select([self.fileno(), *discarding], [], [], wait_s)
+            if not ready and not done:
                 raise RenodeError(f"Renode did not answer in {_PATIENCE_S} s:\n{self._tail()}")
-            self.drain()
+            if not ready:
+                break
+            for descriptor in ready:
+                self.drain() if descriptor == self.fileno() else os.read(descriptor, 65536)
         if failure := _FAILED.search(self._text):
-            raise RenodeError(
-                f"Renode reported an error:\n{self._text[failure.start() :].partition('(pico)')[0]}"
-            )
+            raise RenodeError(f"Renode reported an error:\n{_PROMPT.split(self._text[failure.start() :])[0]}")
         return self._text
 
     def drain(self) -> None:
@@ -86,11 +97,8 @@ class Console:
         self._text = (self._text + data.decode(errors="replace").replace("\r", ""))[-100_000:]
 
     def close(self) -> None:
-        with self._process:
-            try:
-                os.killpg(self._process.pid, 9)
-            except ProcessLookupError:
-                pass
+        with self._process, suppress(ProcessLookupError):
+            os.killpg(self._process.pid, signal.SIGKILL)
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def _tail(self) -> str:

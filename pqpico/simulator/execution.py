@@ -16,7 +16,10 @@ from pqpico.simulator.timing import TimingModel
 _HARD_FAULT = 3
 _BOOT2_BYTES = 256
 _POLL_S = 0.1
-_NO_USB_HOST = "A USB host is not modelled, so nothing that the program sends over USB is shown, and a wait for a host will not end."
+_NO_USB_HOST = (
+    "A USB host is not modelled, so nothing that the program sends over USB is shown, "
+    "and a wait for a host will not end."
+)
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,8 @@ class Firmware:
             raise InputError(f"{path} is {'empty' if not data else 'neither an ELF nor a UF2 file'}.")
         if firmware.program.entry is None and not _has_boot_stage_2(firmware.program.flash):
             raise InputError(
-                f"{path} has no boot stage 2 with a right checksum at the start of flash, so an RP2040 would not start it. "
+                f"{path} has no boot stage 2 with a right checksum at the start of flash, "
+                "so an RP2040 would not start it. "
                 "Link it with the Pico SDK for the RP2040, or for SRAM."
             )
         return firmware
@@ -46,7 +50,7 @@ class Firmware:
         """Static functions in several files may share a name, and all are measured."""
         if symbols and self.elf is None:
             raise InputError(f"{self.path} is a UF2, which has no symbols. Give --measure the ELF file.")
-        found = {}
+        found: dict[int, str] = {}
         for symbol in symbols:
             assert self.elf is not None
             starts = [function.start for function in self.elf.functions if function.name == symbol]
@@ -54,7 +58,10 @@ class Firmware:
                 starts = [self.elf.symbols[symbol] & ~1]
             if not starts:
                 names = [function.name for function in self.elf.functions]
-                hint = suggestion(symbol, names, list_all=False) or "It may have been inlined or dropped, or the file stripped."
+                hint = (
+                    suggestion(symbol, names, list_all=False)
+                    or "It may have been inlined or dropped, or the file stripped."
+                )
                 raise InputError(f"{self.path} has no function {symbol!r}. {hint}")
             found |= dict.fromkeys(starts, symbol)
         return found
@@ -86,7 +93,13 @@ class Options:
     translate: bool = True
 
 
-def execute(machine: Machine, firmware: Firmware, options: Options, show: Callable[[bytes], object], warn: Callable[[str], object]) -> Execution:
+def execute(
+    machine: Machine,
+    firmware: Firmware,
+    options: Options,
+    show: Callable[[bytes], object],
+    warn: Callable[[str], object],
+) -> Execution:
     """`show` is given the UART's output, and `warn` each warning, as they come."""
     measured = firmware.addresses_of(options.measure)
     exits = [function.start for function in firmware.elf.functions if function.name == "_exit"] if firmware.elf else []
@@ -128,9 +141,14 @@ class _Watcher:
             elif event["event"] == "arrival":
                 self._status = (event["registers"][0] + 2**31) % 2**32 - 2**31
             elif event["event"] == "usb" and event["cause"] == "alone" and not self._measured:
-                self.end(event, "It talks only over USB, and a USB host is not modelled. Build it with pico_enable_stdio_uart.")
+                self.end(
+                    event,
+                    "It talks only over USB, and a USB host is not modelled. Build it with pico_enable_stdio_uart.",
+                )
             elif event["event"] == "usb":
                 self._warn_once(_NO_USB_HOST)
+            elif event["event"] == "warning":
+                self._warn_once(f"{event['cause']}.")
         events.clear()
 
     def end(self, event: Event, error: str | None = None) -> None:
@@ -142,11 +160,21 @@ class _Watcher:
         elif event["exception"] == _HARD_FAULT and self._trap:
             error = f"It raised a HardFault {self._firmware.place(self._trap)}: {self._trap['cause']}."
         elif event["exception"] and event["event"] == "breakpoint":
-            error = f"It hit a breakpoint in the handler of exception {event['exception']}, as the SDK does for one with no handler."
+            error = (
+                f"It hit a breakpoint in the handler of exception {event['exception']}, "
+                "as the SDK does for one with no handler."
+            )
         elif self._status:
             error = f"It exited with status {self._status}."
-        result.ended, result.error = "error" if error else event["event"], error and f"{self._firmware.path}: {error}"
-        result.cycles, result.instructions, result.time_us = event["cycles"], event["instructions"], event["nanoseconds"] / 1000
+        result.ended, result.error = (
+            "error" if error else event["event"],
+            error and f"{self._firmware.path}: {error}",
+        )
+        result.cycles, result.instructions, result.time_us = (
+            event["cycles"],
+            event["instructions"],
+            event["nanoseconds"] / 1000,
+        )
         for symbol in sorted(set(self._measured.values()) - {call["symbol"] for call in result.calls}):
             self._warn_once(f"No call of {symbol} returned. It was never reached, was inlined, or was still running.")
 
@@ -157,7 +185,7 @@ class _Watcher:
 
 
 def _has_boot_stage_2(flash: bytes) -> bool:
-    """The boot ROM wants a CRC-32 that is zlib's with every bit order reversed and no final XOR (datasheet 2.8.1.3.1)."""
+    """The boot ROM's CRC-32 is zlib's with every bit order reversed and no final XOR (datasheet 2.8.1.3)."""
     mirrored = bytes(int(f"{byte:08b}"[::-1], 2) for byte in flash[: _BOOT2_BYTES - 4])
     crc = int(f"{zlib.crc32(mirrored) ^ 0xFFFFFFFF:032b}"[::-1], 2)
     return flash[_BOOT2_BYTES - 4 : _BOOT2_BYTES] == crc.to_bytes(4, "little")

@@ -4,9 +4,7 @@ import json
 import os
 import select
 import time
-import tty
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 from pqpico.build.program import FLASH, SRAM, Program
@@ -33,15 +31,21 @@ class EndedError(CheckError):
 
 class Machine:
     def __init__(self) -> None:
+        import tty  # not on Windows, where the commands that need no simulator must still load
+
         tool = renode.locate()
         folder = platform.prepare(tool)
-        self.console = Console(tool)
-        self.events: list[Event] = []
-        self._uart = self._reports = -1
-        self._partial_report = b""
-        self._ending: Event | None = None
+        self._renodes_side, self._uart = os.openpty()
+        tty.setraw(self._uart)
+        os.set_blocking(self._uart, False)
+        self.uart_path = os.ttyname(self._uart)
+        self.console = Console(tool, inherited=[self._renodes_side])
         (self.console.folder / "platform").symlink_to(folder)
         os.mkfifo(self.console.folder / "reports")
+        self._reports = os.open(self.console.folder / "reports", os.O_RDWR | os.O_NONBLOCK)
+        self.events: list[Event] = []
+        self._partial_report = b""
+        self._ending: Event | None = None
 
     def __enter__(self) -> "Machine":
         return self
@@ -49,16 +53,9 @@ class Machine:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    @property
-    def uart_path(self) -> Path:
-        return self.console.folder / "uart"
-
     def boot(self, program: Program, timing: TimingModel, setup: Iterable[str] = ()) -> None:
         """Starts afresh. `setup` is monitor commands to give before the first instruction."""
         self._load(program, timing)
-        self._reports = os.open(self.console.folder / "reports", os.O_RDWR | os.O_NONBLOCK)
-        self._uart = os.open(self.uart_path, os.O_RDWR | os.O_NOCTTY | os.O_NONBLOCK)
-        tty.setraw(self._uart)
         self.console.run('cpu ReportTo "reports"', *setup)
         self.console.run("start")
 
@@ -76,27 +73,26 @@ class Machine:
         """UART output. Reports made before it are in `events` by then. Raises EndedError after the last."""
         deadline = time.monotonic() + timeout_s
         while True:
-            # Renode writes to the pty from a thread of its own, so the last output can follow the ending.
-            wait_s = 0.25 if self._ending else max(0, deadline - time.monotonic())
-            ready, _, _ = select.select([self._uart, self._reports, self.console], [], [], wait_s)
-            if self.console in ready:
+            wait_s = 0 if self._ending else max(0, deadline - time.monotonic())
+            ready, _, _ = select.select([self._uart, self._reports, self.console.fileno()], [], [], wait_s)
+            if self.console.fileno() in ready:
                 self.console.drain()
             output = os.read(self._uart, 65536) if self._uart in ready else b""
-            self._read_reports()
             if self._ending and not ready:
                 raise EndedError(self._ending)
+            self._read_reports()
             if output or not ready or (time.monotonic() >= deadline and not self._ending):
                 return output
 
     def close(self) -> None:
-        self._disconnect()
         self.console.close()
+        for descriptor in (self._renodes_side, self._uart, self._reports):
+            os.close(descriptor)
 
     def _load(self, program: Program, timing: TimingModel) -> None:
-        self._disconnect()
-        self.console.run("Clear")
+        # A core that is still running may be waiting for its output to be read, and would never stop.
+        self.console.run("Clear", discarding=[self._uart, self._reports])
         self.events, self._partial_report, self._ending = [], b"", None
-        self.uart_path.unlink(missing_ok=True)
         (self.console.folder / "flash.bin").write_bytes(program.flash.ljust(len(FLASH), b"\xff"))
         (self.console.folder / "sram.bin").write_bytes(program.sram.ljust(len(SRAM), b"\0"))
         self.console.run(
@@ -105,8 +101,7 @@ class Machine:
             f"sysbus LoadBinary @flash.bin {FLASH.start:#x}",
             f"sysbus LoadBinary @sram.bin {SRAM.start:#x}",
             *([] if program.entry is None else [f"cpu StartAt {program.entry:#x}"]),
-            'emulation CreateUartPtyTerminal "terminal" "uart"',
-            "connector Connect sysbus.uart0 terminal",
+            f"uart0 ConnectDescriptor {self._renodes_side}",
         )
 
     def _read_reports(self) -> None:
@@ -118,9 +113,3 @@ class Machine:
             for event in map(json.loads, lines):
                 self.events.append(event)
                 self._ending = event if event["event"] in _ENDINGS else self._ending
-
-    def _disconnect(self) -> None:
-        for descriptor in (self._uart, self._reports):
-            if descriptor >= 0:
-                os.close(descriptor)
-        self._uart = self._reports = -1

@@ -61,10 +61,7 @@ def compile_csharp(renode: Renode, files: Iterable[Path], output: Path, target: 
     dotnet = renode.prefix / "lib/dotnet"
     references = [
         *dotnet.glob("packs/Microsoft.NETCore.App.Ref/*/ref/net*/*.dll"),
-        *(
-            renode.prefix / f"libexec/renode-cli/{name}.dll"
-            for name in ("Infrastructure", "ELFSharp", "Migrant")
-        ),
+        *(renode.prefix / f"libexec/renode-cli/{name}.dll" for name in ("Infrastructure", "ELFSharp", "Migrant")),
     ]
     options = [
         "-nologo",
@@ -98,9 +95,7 @@ def _as_one_file(files: Iterable[Path]) -> str:
 
 def boot_rom() -> bytes:
     listing = pins.BOOT_ROM.locate().path / "bootrom.py"
-    words = [
-        int(word, 16) for word in re.findall(r"^\s+(0x[0-9A-Fa-f]{8}),$", listing.read_text(), re.MULTILINE)
-    ]
+    words = [int(word, 16) for word in re.findall(r"^\s+(0x[0-9A-Fa-f]{8}),$", listing.read_text(), re.MULTILINE)]
     if 4 * len(words) != _ROM_BYTES:
         raise MissingError(f"{listing} has {len(words):,} words, and the boot ROM has {_ROM_BYTES // 4:,}.")
     return struct.pack(f"<{len(words)}I", *words)

@@ -63,7 +63,10 @@ class StockCore:
 
     def call(self, entry: Event) -> StockCall:
         """For a call of under a thousand million instructions."""
-        registers = dict(enumerate(entry["registers"])) | {_LR: _PARKING | 1, _PC: entry["registers"][_PC] | 1}
+        registers = dict(enumerate(entry["registers"])) | {
+            _LR: _PARKING | 1,
+            _PC: entry["registers"][_PC] | 1,
+        }
         (self._console.folder / "state.bin").write_bytes(bytes.fromhex(entry["stack"]))
         self._console.run(
             "cpu Reset",

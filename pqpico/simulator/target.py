@@ -78,9 +78,7 @@ class Simulator(Target):
             return None
         witnesses = [call.witness]
         if request.operation.typical_ms <= _LONGEST_RERUN_MS:
-            other = next(
-                policy for policy in timing.allowed("replacement") if policy != self.model.replacement
-            )
+            other = next(policy for policy in timing.allowed("replacement") if policy != self.model.replacement)
             try:
                 self._set_model(self.model.but(replacement=other))
                 witnesses.append(self.call(request).witness)
@@ -90,7 +88,7 @@ class Simulator(Target):
             witness.cycles + witness.xip_misses * (overhead - self.model.miss_overhead_cycles)
             for witness in witnesses
             if witness is not None
-            for overhead in timing.allowed("miss_overhead_cycles")
+            for overhead in (*timing.allowed("miss_overhead_cycles"), self.model.miss_overhead_cycles)
         ]
         return min(extremes), max(extremes)
 

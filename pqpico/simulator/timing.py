@@ -2,14 +2,25 @@
 
 import functools
 import tomllib
+from pathlib import Path
 from typing import Any, Literal
+
+from pydantic import ConfigDict, Field
 
 from pqpico import resources
 from pqpico.catalog.model import Frozen
-from pqpico.files import files_below, tree_digest
+from pqpico.files import files_below, read_toml, tree_digest
 
 PICO_TRANSFER_CYCLES = 40
 """One read as our images' boot stage 2 sets it up: 8 address and mode, 4 dummy and 8 data clocks, at half speed."""
+
+
+class _Profile(Frozen):
+    model_config = ConfigDict(extra="forbid")
+
+    miss_overhead_cycles: int = Field(ge=0, le=1000)
+    replacement: Literal["random", "lru"]
+    fitted_to: str = "a profile written by hand"
 
 
 class TimingModel(Frozen):
@@ -19,10 +30,17 @@ class TimingModel(Frozen):
     multiply_cycles: int = 1
     flash_wait_states: int | None = None
     """If set, flash is plain: it has no cache, and every access waits this long."""
+    fitted_to: str | None = None
+    """Which run's probes the open parameters came from, if they are not the defaults."""
 
     @staticmethod
     def default() -> "TimingModel":
         return TimingModel.model_validate({name: entry["value"] for name, entry in _documented().items()})
+
+    @staticmethod
+    def from_profile(path: Path) -> "TimingModel":
+        """The defaults, with what a board profile sets."""
+        return TimingModel.default().but(**read_toml(path, _Profile).model_dump())
 
     @property
     def is_projection(self) -> bool:
@@ -39,7 +57,8 @@ class TimingModel(Frozen):
         return TimingModel.model_validate(self.model_dump() | changes)
 
     def commands(self) -> list[str]:
-        return [f'cpu SetTiming "{name}" "{str(value).lower()}"' for name, value in self.model_dump().items()]
+        values = self.model_dump(exclude={"fitted_to"})
+        return [f'cpu SetTiming "{name}" "{str(value).lower()}"' for name, value in values.items()]
 
 
 def allowed(parameter: str) -> list[Any]:

@@ -33,9 +33,7 @@ def _build(destination: Path) -> None:
     ]
     with cache.scratch() as build:
         try:
-            tools.run(
-                "cmake", "-S", source, "-B", build, "-G", "Ninja", *options, env=tools.build_environment()
-            )
+            tools.run("cmake", "-S", source, "-B", build, "-G", "Ninja", *options, env=tools.build_environment())
             tools.run("cmake", "--build", build, env=tools.build_environment())
         except tools.ToolError as error:
             raise MissingError(

@@ -38,10 +38,7 @@ TINYUSB = Source(
         "hw/bsp/rp2040/*",
         "lib/SEGGER_RTT/*.[ch]",
         "src/tusb*",
-        *(
-            f"src/{part}/*"
-            for part in ("class", "common", "device", "host", "osal", "portable/raspberrypi", "typec")
-        ),
+        *(f"src/{part}/*" for part in ("class", "common", "device", "host", "osal", "portable/raspberrypi", "typec")),
     ),
     sha256="37672ea3245e118cf95f821e8ef9288cff9b319204de33cb53ddb0e41306e732",
     routes=(
@@ -205,7 +202,18 @@ RP2040JS = Source(
     variable="PQPICO_RP2040JS_PATH",
 )
 
-ALL = (PICO_SDK, TINYUSB, PICOTOOL, PQCLEAN, MBEDTLS, BOOT_ROM, ML_KEM_VECTORS, ML_DSA_VECTORS, OTHER_VECTORS, RP2040JS)
+ALL = (
+    PICO_SDK,
+    TINYUSB,
+    PICOTOOL,
+    PQCLEAN,
+    MBEDTLS,
+    BOOT_ROM,
+    ML_KEM_VECTORS,
+    ML_DSA_VECTORS,
+    OTHER_VECTORS,
+    RP2040JS,
+)
 
 FOR_SCHEMES = {source.name: source for source in (PICO_SDK, PQCLEAN, MBEDTLS)}
 """What a scheme's manifest can name, as {pqclean} and so on."""

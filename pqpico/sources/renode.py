@@ -51,7 +51,7 @@ def find() -> Renode | None:
             if program.is_file():
                 return _at(program)
         raise MissingError(f"RENODE_PATH is {own}, which has no program named renode.")
-    return (prefix := cache.find(_ENTRY)) and _at(prefix / "bin/renode")
+    return _at(prefix / "bin/renode") if (prefix := cache.find(_ENTRY)) else None
 
 
 def _at(program: Path) -> Renode:

@@ -133,9 +133,7 @@ class Npm(Archive):
         if self.install_client:
             npm = node.install() / "npm"
             env["PATH"] = f"{npm.parent}{os.pathsep}{env.get('PATH', '')}"
-        tools.run(
-            npm, "pack", self.package, "--ignore-scripts", "--cache", folder / "cache", cwd=folder, env=env
-        )
+        tools.run(npm, "pack", self.package, "--ignore-scripts", "--cache", folder / "cache", cwd=folder, env=env)
         return list(folder.glob("*.tgz"))
 
 
@@ -154,17 +152,11 @@ def _members(archive: Path) -> Iterator[tuple[str, Callable[[], bytes]]]:
     """The name of each regular file in an archive, and a function that reads it."""
     if archive.suffix == ".whl":
         with zipfile.ZipFile(archive) as wheel:
-            yield from (
-                (item.filename, partial(wheel.read, item)) for item in wheel.infolist() if not item.is_dir()
-            )
+            yield from ((item.filename, partial(wheel.read, item)) for item in wheel.infolist() if not item.is_dir())
     elif archive.suffix == ".deb":
         tree = archive.with_suffix(".tree")
         tools.run("dpkg-deb", "--extract", archive, tree)
-        yield from (
-            (str(path.relative_to(tree)), path.read_bytes) for path in tree.rglob("*") if path.is_file()
-        )
+        yield from ((str(path.relative_to(tree)), path.read_bytes) for path in tree.rglob("*") if path.is_file())
     else:
         with tarfile.open(archive) as tar:
-            yield from (
-                (item.name, (tar.extractfile(item) or io.BytesIO()).read) for item in tar if item.isfile()
-            )
+            yield from ((item.name, (tar.extractfile(item) or io.BytesIO()).read) for item in tar if item.isfile())

@@ -59,7 +59,7 @@ class Source:
             return Located(own, self.version if digest == self.sha256 else f"from {self.variable}", digest)
         if (path := cache.find(self._entry)) and self._is_pinned(path):
             return Located(path, self.version, self.sha256)
-        return self.fallback and self.fallback.find()
+        return self.fallback.find() if self.fallback else None
 
     def uses(self, name: str) -> bool:
         return any(fnmatch.fnmatchcase(name, pattern) for pattern in self.files)
@@ -67,11 +67,7 @@ class Source:
     def used_files(self, root: Path) -> list[Path]:
         tops = {top for pattern in self.files for top in root.glob(pattern.split("/")[0])}
         below = [Path(folder, file) for top in tops for folder, _, files in os.walk(top) for file in files]
-        return [
-            path
-            for path in [*tops, *below]
-            if path.is_file() and self.uses(path.relative_to(root).as_posix())
-        ]
+        return [path for path in [*tops, *below] if path.is_file() and self.uses(path.relative_to(root).as_posix())]
 
     def digest(self, root: Path) -> str:
         return tree_digest(root, self.used_files(root))
@@ -105,9 +101,7 @@ class Source:
                     return
             problems.append(f"- from {route}: {' '.join(str(problem).split())}")
         advice = f"Check the network, or set {self.variable} to a copy of it."
-        raise MissingError(
-            "\n".join([f"{self.name} {self.version} could not be fetched.", *problems, advice])
-        )
+        raise MissingError("\n".join([f"{self.name} {self.version} could not be fetched.", *problems, advice]))
 
     def _fetch_by(self, route: Route, destination: Path) -> None:
         with cache.scratch() as scratch:

@@ -49,7 +49,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Retune();
         }
 
-        internal ulong PeripheralHz => AuxiliaryHz(Peripheral, SystemHz, systemPll.Hz, usbPll.Hz, ring.Hz, crystal.Hz);
+        internal ulong PeripheralHz => AuxiliaryHz(Peripheral, timeline.SystemHz, systemPll.Hz, usbPll.Hz, ring.Hz, crystal.Hz);
 
         /// <summary>The watchdog's tick divider; 0 stops the tick.</summary>
         internal uint ReferenceCyclesPerTick

@@ -52,6 +52,31 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
     }
 
+    /// <summary>BUSCTRL (datasheet 2.1.5). With one master on the bus, priorities change nothing.</summary>
+    public sealed class BusControl : RegisterBlock
+    {
+        public BusControl(Cpu cpu) : base("BUSCTRL")
+        {
+            bool warned = false;
+            Stored(0x0);
+            Computed(0x4, () => 1); // BUS_PRIORITY_ACK
+            for (uint offset = 0x08; offset <= 0x20; offset += 8)
+            {
+                // pico_rand stirs one into its entropy, so to stop here would stop every user of that.
+                Computed(offset, () =>
+                {
+                    if (!warned)
+                    {
+                        cpu.Warn("BUSCTRL's performance counters are not modelled, and read as zero");
+                    }
+                    warned = true;
+                    return 0;
+                });
+                Stored(offset + 4, 0x1F);
+            }
+        }
+    }
+
     /// <summary>TBMAN (datasheet 2.22): tells the boot ROM that this is a chip and no FPGA.</summary>
     public sealed class TestbenchManager : RegisterBlock
     {

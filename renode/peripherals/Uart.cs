@@ -8,7 +8,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
     /// A PL011 (datasheet 4.2). Sending takes the time that the baud rate gives, so that printf costs
     /// what it does on the chip. Received bytes are there at once, and wait instead of overrunning.
     /// </summary>
-    public sealed class Uart : RegisterBlock, IUARTWithBufferState
+    public sealed class Uart : RegisterBlock, IUART
     {
         private const uint Busy = 1 << 3, ReceiveEmpty = 1 << 4, TransmitFull = 1 << 5, TransmitEmpty = 1 << 7;
         private const uint ReceiveInterrupt = 1 << 4, TransmitInterrupt = 1 << 5, TimeoutInterrupt = 1 << 6;
@@ -23,6 +23,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private readonly ConcurrentQueue<byte> received = new();
         private readonly Register wholeDivisor, fractionalDivisor, line, control, levels, mask;
         private ulong idleAtNanosecond;
+        private ulong characterNanoseconds;
         private bool transmitInterrupt;
 
         public Uart(string title, int irq, Cpu cpu, Clocks clocks) : base(title)
@@ -50,15 +51,6 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public event Action<byte> CharReceived;
 
-        // Renode hands over input in batches to a UART that has a buffer. This one is never full.
-        public event Action<BufferState> BufferStateChanged
-        {
-            add { }
-            remove { }
-        }
-
-        public BufferState BufferState => received.IsEmpty ? BufferState.Empty : BufferState.Ready;
-
         public uint BaudRate => wholeDivisor.Value == 0 ? 0 : (uint)(4 * clocks.PeripheralHz / (64 * wholeDivisor.Value + fractionalDivisor.Value));
 
         public Bits StopBits => line.Bit(3) ? Bits.Two : Bits.One;
@@ -71,16 +63,17 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private uint Depth => line.Bit(4) ? 32u : 1;
 
-        private ulong CharacterNanoseconds => BitsPerCharacter * 1_000_000_000ul / BaudRate;
-
         /// <summary>Characters in the FIFO and the shift register.</summary>
-        private ulong Unsent => idleAtNanosecond <= nanoseconds.Now || BaudRate == 0 ? 0 : (idleAtNanosecond - nanoseconds.Now - 1) / CharacterNanoseconds + 1;
+        private ulong Unsent => nanoseconds.Now is var now && now < idleAtNanosecond ? (idleAtNanosecond - now - 1) / characterNanoseconds + 1 : 0;
 
         private uint RawInterrupts =>
             (transmitInterrupt ? TransmitInterrupt : 0)
             | (received.IsEmpty ? 0 : received.Count >= Math.Min(Depth, TriggerLevels[levels.Field(3, 3)]) ? ReceiveInterrupt : TimeoutInterrupt);
 
-        /// <summary>Called by Renode, on its own thread. The core notices when it next resumes.</summary>
+        /// <summary>Joins the UART to an open file descriptor of Renode's, such as one side of a pty.</summary>
+        public void ConnectDescriptor(int descriptor) => HostPort.Connect(descriptor, this, cpu);
+
+        /// <summary>Called on another thread. The core notices when it next resumes.</summary>
         public void WriteChar(byte value)
         {
             if (IsEnabled && control.Bit(9))
@@ -107,11 +100,13 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private void Transmit(uint value)
         {
-            if (!IsEnabled || !control.Bit(8) || BaudRate == 0 || Unsent > Depth)
+            uint baud = BaudRate;
+            if (!IsEnabled || !control.Bit(8) || baud == 0 || Unsent > Depth)
             {
                 return;
             }
-            idleAtNanosecond = Math.Max(idleAtNanosecond, nanoseconds.Now) + CharacterNanoseconds;
+            characterNanoseconds = BitsPerCharacter * 1_000_000_000ul / baud;
+            idleAtNanosecond = Math.Max(idleAtNanosecond, nanoseconds.Now) + characterNanoseconds;
             CharReceived?.Invoke((byte)value);
 
             // The interrupt comes when the FIFO falls back through its trigger level.
@@ -119,7 +114,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             if (Unsent > atLevel)
             {
                 SetTransmitInterrupt(false);
-                drained.Set(nanoseconds, idleAtNanosecond - atLevel * CharacterNanoseconds);
+                drained.Set(nanoseconds, idleAtNanosecond - atLevel * characterNanoseconds);
             }
             else if (Depth == 1)
             {

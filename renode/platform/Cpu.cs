@@ -35,6 +35,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>Raised on the core's thread before each slice, for peripherals to take in the host's input.</summary>
         internal event Action Resuming;
 
+        /// <summary>Raised after each slice, and before the end of the run is reported.</summary>
+        internal event Action Suspending;
+
         public override string Architecture => "arm-m";
 
         public override ulong ExecutedInstructions => Core.State->Instructions;
@@ -162,9 +165,19 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 this.Log(LogLevel.Error, "Stopped at 0x{0:x8}: {1}.", PC.RawValue, stopped.Message);
                 return Finish("stopped", stopped.Message);
             }
+            finally
+            {
+                Suspending?.Invoke();
+            }
         }
 
         internal void Report(string kind, string cause) => observer.Snapshot(kind, cause);
+
+        internal void Warn(string warning)
+        {
+            this.Log(LogLevel.Warning, "{0}.", warning);
+            Report("warning", warning);
+        }
 
         internal void ResetChip()
         {
@@ -217,6 +230,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private ExecutionResult Finish(string kind, string cause)
         {
+            Suspending?.Invoke();
             Report(kind, cause);
             return ExecutionResult.Aborted;
         }

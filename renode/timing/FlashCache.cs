@@ -30,8 +30,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             this.state = state;
             this.parameters = parameters;
-            Resident = (byte*)NativeMemory.AllocZeroed(MemoryMap.FlashAliasBytes / 4);
-            LastUsed = (byte*)NativeMemory.AllocZeroed(Sets);
+            Resident = (byte*)NativeMemory.AllocZeroed((nuint)MemoryMap.FlashAliasBytes / 4);
+            LastUsed = (byte*)NativeMemory.AllocZeroed((nuint)Sets);
             Flush();
         }
 

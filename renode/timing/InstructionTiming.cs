@@ -8,7 +8,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
     {
         public const uint TakenBranchExtraCycles = 1;
 
-        // Datasheet 2.4.3.6.1: from an interrupt to the first instruction of its handler.
+        // Datasheet 2.4.3.6.1: from an interrupt to its handler, at worst. Tail-chaining is not modelled.
         public const uint ExceptionEntryCycles = 15;
 
         public static uint Cycles(in Instruction i, TimingParameters parameters) => i.Op switch

@@ -18,7 +18,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private readonly Slot[][] pages = new Slot[(MemoryMap.SramBase + MemoryMap.SramBytes) >> PageBits][];
 
         /// <summary>A byte for each word of SRAM: non-zero if it holds translated code.</summary>
-        private readonly byte* sramCode = (byte*)NativeMemory.AllocZeroed(MemoryMap.SramBytes / 4);
+        private readonly byte* sramCode = (byte*)NativeMemory.AllocZeroed((nuint)MemoryMap.SramBytes / 4);
 
         private readonly List<uint> usedPages = new();
 
@@ -73,7 +73,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                     slot = new Slot { Watched = slot.Watched };
                 }
             }
-            NativeMemory.Clear(sramCode, MemoryMap.SramBytes / 4);
+            NativeMemory.Clear(sramCode, (nuint)MemoryMap.SramBytes / 4);
         }
 
         /// <summary>Runs translated code from the PC for as long as there is any.</summary>

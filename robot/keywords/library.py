@@ -1,6 +1,5 @@
 """The keywords. None of them knows which kind of target it drives."""
 
-import hashlib
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -46,14 +45,7 @@ class Keywords:
     def flash_should_hold_the_stored_image(self) -> None:
         """The firmware hashes the flash that it runs from. A mismatch stops the run."""
         with self._bench.guarded():
-            image, identity = self._bench.image, self._bench.target.identity()
-            flash = image.flash()
-            # A UF2 pads the image to a whole block.
-            if (
-                any(flash[identity.image_bytes :])
-                or hashlib.sha256(flash[: identity.image_bytes]).digest() != identity.image_sha256
-            ):
-                raise CheckError(f"The chip is not running {image.uf2}: the hash of its flash differs.")
+            self._bench.target.verified_identity()
 
     def clock_should_be_the_one_recorded(self) -> None:
         """By the SDK's own account, and by the chip's frequency counter where there is one."""
@@ -70,9 +62,7 @@ class Keywords:
         with self._bench.guarded():
             for case in self._cases(group, operations):
                 outcomes.append(
-                    Outcome(
-                        self._bench.image.record, case, self._bench.target.call(self._bench.request(case))
-                    )
+                    Outcome(self._bench.image.record, case, self._bench.target.call(self._bench.request(case)))
                 )
                 self._bench.note_done(case)
         self._outcomes += outcomes
@@ -88,9 +78,7 @@ class Keywords:
     def digest_should_be_the_published_one(self, outcomes: list[Outcome]) -> None:
         """The digest is of what the target returned. The oracle has no part in it."""
         self.answers_should_be_right(outcomes)
-        outputs: Values = {
-            name: value for outcome in outcomes for name, value in outcome.call.outputs.items()
-        }
+        outputs: Values = {name: value for outcome in outcomes for name, value in outcome.call.outputs.items()}
         scheme = self._bench.scheme
         if (digest := nistkat.digest(scheme, outputs)) != scheme.nistkat_sha256:
             raise AssertionError(
@@ -129,12 +117,8 @@ class Keywords:
         in_flash = self._bench.image.record.settings.code == "flash"
         for outcome in outcomes:
             if seen := outcome.call.witness:
-                logger.info(
-                    f"{outcome}: {seen.instructions:,} instructions, {seen.multiplies:,} of them multiplies"
-                )
-                if not seen.multiplies < seen.instructions < seen.cycles or (
-                    in_flash and seen.xip_accesses == 0
-                ):
+                logger.info(f"{outcome}: {seen.instructions:,} instructions, {seen.multiplies:,} of them multiplies")
+                if not seen.multiplies < seen.instructions < seen.cycles or (in_flash and seen.xip_accesses == 0):
                     raise AssertionError(f"{outcome}: {seen} is not possible.")
 
     def painted_stack_should_match_the_stack_pointer(self, outcomes: list[Outcome]) -> None:

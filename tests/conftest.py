@@ -1,0 +1,61 @@
+from pathlib import Path
+
+import pytest
+
+from pqpico import tools
+from pqpico.simulator import execution
+from pqpico.simulator.machine import Machine
+from pqpico.simulator.target import Simulator
+from pqpico.simulator.timing import TimingModel
+from pqpico.sources import toolchain
+
+PRELUDE = """
+    .syntax unified
+    .thumb
+    .macro function name
+    .balign 4
+    .global \\name
+    .type \\name, %function
+    .thumb_func
+\\name:
+    .endm
+"""
+
+
+@pytest.fixture(scope="module")
+def machine():
+    with Machine() as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def simulator():
+    with Simulator() as opened:
+        yield opened
+
+
+@pytest.fixture
+def assemble(tmp_path):
+    """Links assembly for SRAM, to start at `_start`."""
+
+    def assemble(source, cpu="cortex-m0plus") -> Path:
+        (tmp_path / "program.S").write_text(PRELUDE + source + "\n")
+        options = [f"-mcpu={cpu}", "-nostdlib", "-Wl,-Ttext=0x20000000"]
+        tools.run(toolchain.locate().gcc, *options, "program.S", "-o", "program.elf", cwd=tmp_path)
+        return tmp_path / "program.elf"
+
+    return assemble
+
+
+@pytest.fixture
+def execute(machine):
+    """Runs a file as `pqpico exec` does. The result also has what it printed, as `output`."""
+
+    def execute(path, *measure, max_cycles=10**9, translate=True, **timing):
+        printed = bytearray()
+        options = execution.Options(TimingModel.default().but(**timing), measure, max_cycles, translate)
+        result = execution.execute(machine, execution.Firmware.read(path), options, printed.extend, print)
+        result.output = printed.decode().replace("\r", "")
+        return result
+
+    return execute

@@ -1,0 +1,72 @@
+"""What several test modules share."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from pqpico import catalog
+from pqpico.build.builder import build
+from pqpico.build.settings import BuildSettings
+from pqpico.campaign.judging import request_for
+from pqpico.campaign.plan import Planner
+from pqpico.runs.record import Campaign
+
+TESTS = Path(__file__).parent
+ROOT = TESTS.parent
+SCHEMES = TESTS / "schemes"
+COMMAND = [sys.executable, "-P", "-m", "pqpico"]
+
+
+def pqpico(*arguments, expect=0, cwd=None, **env):
+    """Runs the command as a user would, and checks its exit code."""
+    result = subprocess.run(
+        [*COMMAND, *map(str, arguments)],
+        cwd=cwd,
+        env=os.environ | {name: str(value) for name, value in env.items()},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == expect, result.stdout + result.stderr
+    assert "Traceback" not in result.stderr
+    return result
+
+
+def pqpico_json(*arguments, **options):
+    return json.loads(pqpico(*arguments, "--json", **options).stdout)
+
+
+def rows_of(run):
+    with (run / "samples.csv").open() as file:
+        return list(csv.DictReader(file))
+
+
+def record_of(run):
+    return json.loads((run / "run.json").read_text())
+
+
+def image_of(selector, **settings):
+    implementation = catalog.select_one(catalog.load([SCHEMES]), selector)
+    return implementation.scheme, build([implementation], BuildSettings(**settings))[0]
+
+
+def timed_request(scheme, image, operation, cache="warm"):
+    """The first timed case of an operation, and the request for it."""
+    campaign = Campaign(runs=1, cache=cache)
+    (case,) = Planner(scheme, campaign, seed=0).timed(scheme.operations[operation])
+    return case, request_for(case, scheme.operations[operation], image.record, campaign)
+
+
+def processes_with(marker):
+    """The live processes whose environment has this text: those that a test's command started."""
+    found = []
+    for folder in Path("/proc").glob("[0-9]*"):
+        try:
+            if marker.encode() in (folder / "environ").read_bytes():
+                found.append(folder)
+        except OSError:
+            continue
+    return found
