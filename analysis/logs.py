@@ -28,7 +28,10 @@ _STACK = re.compile(
     r"#\s*STACK\s+(\S+)\s+(\S+)\s+(\d+):\s*(\d+)\s*bytes(?:\s*\(avail=(\d+)(\s+OVERFLOW)?\))?[\s,;\"]*$",
     re.IGNORECASE,
 )
-_LOOKS_LIKE_DATA = re.compile(r"(?i)(?<![a-z])(?:ml.?kem|ml.?dsa|rsa|ecdsa|ecdh)[\w-]*\"?\s*[,;\t|]")
+_NAMES_A_MEASUREMENT = re.compile(
+    r"(?i)(?<![a-z])(?:ml.?kem|ml.?dsa|rsa|ecdsa|ecdh|keygen|[ed][ne]c(?:aps|rypt)|sign|verify|key.agreement)"
+    r"[\w-]*\"?\s*(?:[,;\t|]|$)"
+)
 
 
 @dataclass(frozen=True)
@@ -107,15 +110,11 @@ class _Reader:
             whole
             and row.cells["algorithm"]
             and row.cells["operation"]
-            and (self._header or _LOOKS_LIKE_DATA.match(line))
+            and (self._header or _NAMES_A_MEASUREMENT.match(line))
         ):
             return self._timing(row)
         # A title, a banner or a totals row is noise. A damaged measurement is not.
-        if (
-            _LOOKS_LIKE_DATA.search(line)
-            and sum(bool(re.search(r"\w", cell)) for cell in re.split(r"[,;\t|]", line)) > 1
-            and (self._header or re.search(r"[,;\t|]\s*\d", line))
-        ):
+        if _NAMES_A_MEASUREMENT.search(line) and re.search(r"(^|[,;\t|])[\s\"]*\d+[\s\"]*([,;\t|]|$)", line):
             problem = (
                 f"the header has {len(columns)} cells, and this row has {len(cells)}"
                 if not whole
@@ -168,11 +167,6 @@ class _Reader:
 
     @staticmethod
     def _starts_like(line: str, previous: Reading | None) -> bool:
-        return bool(
-            line
-            and previous
-            and (
-                previous.algorithm.startswith(line.rstrip(",;"))
-                or ("# STACK".startswith(line.rstrip()) and len(line) > 2)
-            )
-        )
+        """Whether this is the stump of another line like the one before."""
+        start = previous.algorithm if previous and previous.time_us else "# STACK"
+        return len(line) > 1 and (start.startswith(line) or line.startswith(start))

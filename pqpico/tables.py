@@ -34,7 +34,9 @@ class Row:
         grouped = re.fullmatch(r"(-?\d{1,3}([.,])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?", text)
         if grouped and (grouped[3] or text.count(grouped[2]) > 1):
             text = grouped[1].replace(grouped[2], "") + (grouped[3] or "")
-        if re.fullmatch(r"-?\d+([.,]\d+)?[eE][+-]?\d+", text):
+        if scientific := re.fullmatch(r"-?\d+(?:[.,](\d+))?[eE]([+-]?\d{1,2})", text):
+            if len(scientific[1] or "") >= int(scientific[2]):
+                return float(text.replace(",", "."))
             raise self.error(
                 f"{column} is {self.cells[column]!r}, which a spreadsheet has rounded. Save it with all its digits"
             )

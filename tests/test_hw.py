@@ -2,12 +2,15 @@
 
 import errno
 import itertools
+import shlex
 import shutil
+import signal
 import struct
 import subprocess
 import sys
 import threading
 import time
+from pathlib import Path
 
 import pytest
 import serial
@@ -28,6 +31,8 @@ from tests.fake_bench import SERIAL, Bus, Cable
 from tests.support import COMMAND, image_of, pqpico, pqpico_json, record_of, rows_of, timed_request
 
 pytestmark = pytest.mark.xdist_group("hw")
+
+IN_THE_TIMED_CALLS = 35 + 14 + 10  # the probes, the checks, and some timed calls
 
 # Hands the file to the cable, and waits until it has been flashed.
 FLASHER = """\
@@ -141,7 +146,7 @@ def test_a_bench_needs_no_tools_and_an_unidentified_port_is_not_hardware(simulat
 
 
 def test_unplugging_keeps_the_finished_samples_and_resume_carries_on(simulated, cable, tmp_path):
-    cable.on_request = at_call(35 + 14 + 10, cable.unplug)  # after the probes, the checks and some timed calls
+    cable.on_request = at_call(IN_THE_TIMED_CALLS, cable.unplug)
     arguments = ("hw", simulated, *through(cable), "--out", tmp_path / "run")
     said = pqpico(*arguments, expect=3).stderr
     assert "did not answer within 20 s" in said
@@ -151,16 +156,26 @@ def test_unplugging_keeps_the_finished_samples_and_resume_carries_on(simulated, 
     assert figures(tmp_path / "run") == figures(simulated)
 
 
+def test_ctrl_c_keeps_the_finished_samples_and_says_how_to_carry_on(simulated, cable, tmp_path):
+    command = subprocess.Popen(
+        [*COMMAND, "hw", simulated, *through(cable), "--out", tmp_path / "run"],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    cable.on_request = at_call(IN_THE_TIMED_CALLS, lambda: command.send_signal(signal.SIGINT))
+    said = command.communicate(timeout=300)[1]
+    assert command.returncode == 130
+    assert 0 < len(rows_of(tmp_path / "run")) < 30
+    pqpico(*shlex.split(said.partition("To carry on: pqpico ")[2].splitlines()[0]))
+    assert figures(tmp_path / "run") == figures(simulated)
+    assert "paired calls" in Path(pqpico("report", tmp_path / "run").stdout.strip()).read_text()
+
+
 def test_a_chip_that_runs_another_image_stops_the_run(simulated, cable, tmp_path):
     other = image_of("ml-kem-768")[1].uf2
-    said = pqpico(
-        "hw",
-        simulated,
-        *through(cable, f"'{other}'")[:-1],
-        through(cable, f"'{other}'")[-1] + " {uf2}",
-        cwd=tmp_path,
-        expect=1,
-    )
+    *options, flasher = through(cable, f"'{other}'")
+    said = pqpico("hw", simulated, *options, flasher + " {uf2}", cwd=tmp_path, expect=1)
     assert "the hash of its flash differs" in said.stderr
     assert not (tmp_path / "runs").exists()
 

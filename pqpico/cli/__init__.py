@@ -3,6 +3,7 @@
 Commands import what they need when they run, so that `--help` and `list` do not wait for pandas.
 """
 
+import io
 import signal
 import sys
 
@@ -57,6 +58,8 @@ def main() -> None:
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no reason to stop
     try:
         app(prog_name="pqpico")
     except PqpicoError as error:

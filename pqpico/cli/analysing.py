@@ -32,6 +32,9 @@ def report(
 
     runs = [open_run(name) for name in names or [str(LATEST)]]
     page = out or next((run.path for run in runs if run.path != PAPER), Path()) / "report.html"
+    # A run on a board is shown beside the simulated run that it replayed, if that is still there.
+    if len(runs) == 1 and (replayed := runs[0].record.replay_of) and (Path(replayed) / "run.json").exists():
+        runs.insert(0, open_run(replayed))
     if page.is_dir():
         page /= "report.html"
     if page.exists() and page.suffix.lower() not in (".html", ".htm"):
