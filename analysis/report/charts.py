@@ -29,7 +29,14 @@ def _name(scheme: str, impl: str, operation: str) -> str:
 
 
 def _finish(figure: go.Figure, height: int, **layout: object) -> Chart:
-    axis = {"gridcolor": _RULE, "zerolinecolor": _INK, "automargin": True, "fixedrange": True}
+    axis = {
+        "gridcolor": _RULE,
+        "zerolinecolor": _INK,
+        "automargin": True,
+        "ticks": "outside",
+        "tickcolor": "white",
+        "fixedrange": True,
+    }
     figure.update_layout(
         template="none",
         height=height,

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from pqpico.target import Target
 
 _REAL_CHIP_HZ = 125e6
+_PASSES = 4
 
 
 def bench(runs: Annotated[int, Option(metavar="N", min=1, help="Signatures for each core.")] = 8) -> None:
@@ -44,38 +45,38 @@ def bench(runs: Annotated[int, Option(metavar="N", min=1, help="Signatures for e
             raise CheckError("A core made a wrong signature, so its speed means nothing.")
         return sum(call.cycles or 0 for call in calls), seconds
 
-    def warmed_up(target: "Target") -> tuple[int, float]:
+    def best_pass(target: "Target") -> tuple[int, float]:
+        """Every core compiles as it goes, so its first pass is its slowest."""
         target.load(image)
-        time_calls(target, requests)  # every one of them compiles as it goes
-        return time_calls(target, requests)
+        return min((time_calls(target, requests) for _ in range(_PASSES)), key=lambda result: result[1])
 
-    output.say(f"Signing {runs} times with {implementation} on each core")
+    output.say(f"Signing {runs} times with {implementation} on each core, in {_PASSES} passes")
     with Simulator() as ours:
-        fast = warmed_up(ours)
-        memory = [ours.machine.console.memory_bytes()]
-        tenfold = time_calls(ours, requests * 10)
-        memory.append(ours.machine.console.memory_bytes())
+        scaling = []
+        for batch in (requests, requests * 10):
+            ours.load(image)
+            scaling.append((time_calls(ours, batch)[1], ours.machine.console.memory_bytes()))
+        fast = best_pass(ours)
 
         # The stock core has no UART, so it gets the signing function alone, and our count of its cycles.
         entry, call = ours.state_at_entry(
             max(zip(requests, cases, strict=True), key=lambda pair: len(pair[1].rejections or ""))[0]
         )
         stock = StockCore(ours.machine.console, image.flash())
-        ceiling = min((stock.call(entry) for _ in range(4)), key=lambda result: result.seconds)
+        ceiling = min((stock.call(entry) for _ in range(_PASSES)), key=lambda result: result.seconds)
         if ceiling.status != 0 or call.witness is None or abs(ceiling.instructions - call.witness.instructions) > 2:
             raise CheckError(f"Renode's stock core did not do the same work: {ceiling}, against {call.witness}.")
     with Simulator(translate=False) as reference:
-        plain = warmed_up(reference)
+        plain = best_pass(reference)
     if plain[0] != fast[0]:
         raise CheckError(f"The reference interpreter counted {plain[0]:,} cycles, and the fast path {fast[0]:,}.")
     with Board(Rp2040js()) as peer:
-        theirs = warmed_up(peer)
+        theirs = best_pass(peer)
 
     speeds = {
         "rp2040js": theirs,
         "pqpico, reference interpreter": plain,
         "pqpico": fast,
-        "pqpico, ten times the runs": tenfold,
         "Renode's untimed core (the ceiling)": (call.cycles or 0, ceiling.seconds),
     }
     rows = [
@@ -91,9 +92,8 @@ def bench(runs: Annotated[int, Option(metavar="N", min=1, help="Signatures for e
     output.print_table(
         ("core", "cycles", "seconds", "million cycles a second", "times a real Pico"), rows, text_columns=1
     )
-    before, after = (output.number(value and value / 2**20) for value in memory)
-    print(
-        f"\nTen times the runs took {tenfold[1] / fast[1]:.1f} times as long; "
-        f"Renode's memory went from {before} to {after} MiB."
+    once, tenfold = (
+        f"{seconds:.2f} s and {output.number(memory and memory / 2**20)} MiB" for seconds, memory in scaling
     )
+    print(f"\nFrom a fresh boot, {runs} signatures took {once}, and {10 * runs} took {tenfold}.")
     print(f"{fast[0] / fast[1] / (theirs[0] / theirs[1]):.1f} times rp2040js")
