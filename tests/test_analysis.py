@@ -14,7 +14,7 @@ from pqpico.runs.folder import Run
 from pqpico.runs.record import RunRecord
 from pqpico.runs.samples import Sample
 from pqpico.simulator.timing import TimingModel
-from tests.support import image_of, pqpico, pqpico_json
+from tests.support import TESTS, image_of, pqpico, pqpico_json, record_of, rows_of
 
 
 @pytest.fixture
@@ -180,3 +180,13 @@ def test_samples_that_a_spreadsheet_has_saved_read_the_same(make_run):
     before, path = run.samples(), run.path / "samples.csv"
     path.write_bytes(path.read_text().replace(",", ";").replace(".", ",").replace("\n", "\r\n").encode("utf-8-sig"))
     assert run.samples() == before
+
+
+def test_a_folder_of_the_first_released_format_still_opens_whole(tmp_path):
+    """tests/runs/format-1 was written by pqpico 0.1.0, and must never be edited. Its images are left out."""
+    run = open_run(TESTS / "runs/format-1")
+    stored = record_of(run.path)
+    assert {name: value for name, value in json.loads(run.record.model_dump_json()).items() if name in stored} == stored
+    assert [str(sample.cycles) for sample in run.samples()] == [row["cycles"] for row in rows_of(run.path)]
+    report.write([run], tmp_path / "page.html")
+    assert "Every answer was right" in page_without_plotly(tmp_path / "page.html")
