@@ -71,7 +71,7 @@ def _identify(reading: Reading, references: Sequence[Implementation]) -> _Key:
 def _without_saturated(readings: list[Reading], warnings: list[str]) -> list[Reading]:
     by_figure = defaultdict(set)
     for reading in readings:
-        by_figure[reading.stack_bytes].add((reading.algorithm, reading.level, reading.operation))
+        by_figure[reading.stack_bytes].add(reading.names)
     saturated = [
         reading
         for reading in readings
@@ -91,6 +91,16 @@ def _without_saturated(readings: list[Reading], warnings: list[str]) -> list[Rea
 def _samples(key: _Key, readings: list[Reading], clock_mhz: float, warnings: list[str]) -> Iterator[Sample]:
     scheme, impl, operation = key
     common = (scheme, impl, _IMAGE, operation, None, "")
+
+    conditions: dict[str, tuple[str, Reading]] = {}
+    for reading in readings:
+        for name, value in reading.conditions:
+            usual, first = conditions.setdefault(name, (value, reading))
+            if value != usual:
+                raise InputError(
+                    f"{reading.where}: {name} is {value!r} for {scheme} {operation} here, and {usual!r} at "
+                    f"{first.where}. Such calls have no common median, so import each kind as a run of its own."
+                )
 
     # A stack figure comes from a call of its own, which was not timed. It is run 0.
     if stacks := sorted({reading.stack_bytes for reading in readings if reading.stack_bytes is not None}):

@@ -12,6 +12,7 @@ from pqpico.files import read_text
 _REQUIRED = ("algorithm", "operation")
 _TIME_COLUMNS = {"time_us": 1, "time_ms": 1e3, "time_s": 1e6}
 
+_CONDITIONS = ("impl", "implementation", "msg_bytes", "cache", "status")
 _DEFAULT_HEADER = (["algorithm", "operation", "security_level", "time_us", "run_number"], ",")
 """The paper's, for a capture that was started after the firmware had printed it."""
 
@@ -45,6 +46,12 @@ class Reading:
     run: int | None = None
     stack_bytes: int | None = None
     stack_is_full: bool = False
+    conditions: tuple[tuple[str, str], ...] = ()
+    """Cells that tell one kind of call from another, where the file has such columns."""
+
+    @property
+    def names(self) -> tuple[str, str, str]:
+        return self.algorithm, self.level, self.operation
 
     @property
     def where(self) -> str:
@@ -149,21 +156,22 @@ class _Reader:
             row.cells["operation"],
             time_us=time * _TIME_COLUMNS[column],
             run=row.integer("run_number" if "run_number" in row.cells else "run"),
+            conditions=tuple((name, row.cells[name].lower()) for name in _CONDITIONS if name in row.cells),
         )
 
     def _may_be_cut(self, reading: Reading, previous: Reading | None) -> bool:
         """A last line with no end parses even if its last number lost digits. It is kept if it fits the one before."""
-        if reading.time_us is None or previous is None or previous.time_us is None:
+        if reading.time_us is None:
             return False
         last_column = (self._header or _DEFAULT_HEADER)[0][-1]
+        before = previous if previous and previous.time_us and previous.names == reading.names else None
         if last_column in _TIME_COLUMNS:
-            return reading.time_us < previous.time_us / 5
-        same = (reading.algorithm, reading.level, reading.operation) == (
-            previous.algorithm,
-            previous.level,
-            previous.operation,
-        )
-        return last_column.startswith("run") and (reading.run is None or (same and reading.run <= (previous.run or 0)))
+            if before is None:
+                self._warnings.append(f"{reading.where}: the last line has no end. Check that its time is whole.")
+            return before is not None and reading.time_us < (before.time_us or 0) / 5
+        if last_column.startswith("run"):
+            return reading.run is None or (before is not None and reading.run <= (before.run or 0))
+        return False
 
     @staticmethod
     def _starts_like(line: str, previous: Reading | None) -> bool:

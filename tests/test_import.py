@@ -95,6 +95,20 @@ def test_a_last_line_that_is_cut_off_anywhere_is_left_out_with_a_warning(importe
 
 
 @pytest.mark.parametrize(
+    ("last", "count", "warning"),
+    [("RSA-2048,decrypt,2048,337", 1, "is cut off"), ("RSA-2048,encrypt,2048,337", 2, "Check that its time is whole")],
+)
+def test_a_last_time_with_no_line_end_is_judged_by_its_own_operation_alone(imported, last, count, warning):
+    run = imported(f"algorithm,operation,security_level,time_us\nRSA-2048,decrypt,2048,3378000\n{last}")
+    assert (len(run.samples()), warning in run.record.warnings[0]) == (count, True)
+
+
+def test_calls_of_different_kinds_are_never_pooled(imported):
+    with pytest.raises(InputError, match="line 3: impl is 'fast' for ml-kem-512 keygen here, and 'clean' at"):
+        imported(f"{HEADER},impl\n{ROWS[0]},clean\n{ROWS[1]},fast\n")
+
+
+@pytest.mark.parametrize(
     ("old", "new", "message"),
     [
         (
