@@ -51,15 +51,13 @@ class Row:
     steps: list[Step] = field(default_factory=list)
 
     @property
+    def worst_call_percent(self) -> float:
+        """Paired errors may cancel in their mean."""
+        return max(abs(self.error_percent), abs(self.worst_pair_percent or 0))
+
+    @property
     def worst_percent(self) -> float:
-        return max(
-            abs(error)
-            for error in (
-                self.error_percent,
-                self.worst_pair_percent or 0,
-                *(step.error_percent for step in self.steps),
-            )
-        )
+        return max([self.worst_call_percent, *(abs(step.error_percent) for step in self.steps)])
 
 
 @dataclass(frozen=True)
@@ -71,9 +69,19 @@ class Skipped:
 
 
 @dataclass(frozen=True)
+class Failed:
+    """Cycles that agree mean little if the answers were wrong."""
+
+    scheme: str
+    impl: str
+    run: str
+
+
+@dataclass(frozen=True)
 class Reconciliation:
     rows: list[Row]
     skipped: list[Skipped]
+    failed: list[Failed]
     measured_source: str
     notes: list[str]
     suspected_clock_mhz: int | None
@@ -94,23 +102,24 @@ def reconcile(simulated: Run, measured: Run) -> Reconciliation:
             raise InputError(f"{run.path} is a projection to another chip, so it cannot be reconciled against a Pico.")
 
     theirs, our_samples, their_samples = summarise(measured), simulated.samples(), measured.samples()
-    results = [
-        _compare(
-            ours,
-            other,
-            _pairs(ours, our_samples, their_samples) if ours.image == other.image else [],
-            model.miss_cycles,
-        )
-        for ours in summarise(simulated)
-        for other in theirs
-        if _is_same_work(ours, other)
-    ]
+    results: list[Row | Skipped] = []
+    for ours in summarise(simulated):
+        namesakes = [other for other in theirs if _name(other) == _name(ours)]
+        alike = [other for other in namesakes if _has_same_conditions(ours, other)]
+        for other in alike:
+            pairs = _pairs(ours, our_samples, their_samples) if ours.image == other.image else []
+            results.append(_compare(ours, other, pairs, model.miss_cycles))
+        if namesakes and not alike:
+            reason = f"it was simulated with {_conditions(ours)}, and measured with {_conditions(namesakes[0])}"
+            results.append(Skipped(*_name(ours), reason))
+    shared = {(result.scheme, result.impl) for result in results}
     rows = [result for result in results if isinstance(result, Row)]
     clock = _suspected_clock(rows, measured.record.clock_mhz) if measured.record.source == "imported" else None
     verdicts = judge(measured.record.board.probes, model) if measured.record.board else []
     return Reconciliation(
         rows=rows,
         skipped=[item for item in results if isinstance(item, Skipped)],
+        failed=[Failed(*pair, label(run)) for run in (simulated, measured) for pair in sorted(_failed(run) & shared)],
         measured_source=measured.record.source,
         notes=[*_notes(simulated, measured, rows, clock), *_board_notes(simulated, measured, verdicts)],
         suspected_clock_mhz=clock,
@@ -118,13 +127,25 @@ def reconcile(simulated: Run, measured: Run) -> Reconciliation:
     )
 
 
-def _is_same_work(ours: Figures, theirs: Figures) -> bool:
+def _name(figures: Figures) -> tuple[str, str, str]:
+    return figures.scheme, figures.impl, figures.operation
+
+
+def _has_same_conditions(ours: Figures, theirs: Figures) -> bool:
     """A log that gives no message size or cache state is taken to match."""
-    return (
-        (ours.scheme, ours.impl, ours.operation) == (theirs.scheme, theirs.impl, theirs.operation)
-        and theirs.msg_bytes in (None, ours.msg_bytes)
-        and theirs.cache in ("", ours.cache)
-    )
+    return theirs.msg_bytes in (None, ours.msg_bytes) and theirs.cache in ("", ours.cache)
+
+
+def _conditions(figures: Figures) -> str:
+    message = [f"a {figures.msg_bytes:,}-byte message"] if figures.msg_bytes is not None else []
+    return " and ".join(message + [f"a {figures.cache} cache"] * bool(figures.cache))
+
+
+def _failed(run: Run) -> set[tuple[str, str]]:
+    checks = run.record.checks
+    images = [image for image in run.record.images if image.name in checks and checks[image.name].failures]
+    rows = [row for row in summarise(run) if row.failure]
+    return {(image.scheme, image.impl) for image in images} | {(row.scheme, row.impl) for row in rows}
 
 
 def _pairs(figures: Figures, ours: Sequence[Sample], theirs: Sequence[Sample]) -> list[tuple[Sample, Sample]]:
@@ -171,7 +192,7 @@ def _compare(ours: Figures, theirs: Figures, pairs: list[tuple[Sample, Sample]],
         return _with_split(row("paired calls", *means), pairs, miss_cycles)
     if signing.loops(ours.scheme, ours.operation):
         if not ours.first_try or not theirs.first_try:
-            return skipped("there are too few signatures to tell what a first try costs")
+            return skipped("there are too few signatures, or too few that differ, to tell what a first try costs")
         steps = [
             Step(name, round(simulated), round(measured), error_percent(simulated, measured))
             for attribute, name in _STEPS.items()

@@ -18,6 +18,9 @@ _LEAST_UNLABELLED = 30
 _CLUSTER_WIDTH = 1.025
 """The three cheapest outcomes lie 5% or more apart, and each varies by about 1%."""
 
+_MOST_FIRST_TRIES = 0.6
+"""About a quarter succeed at once. A far larger share is one input signed again and again, at any number of tries."""
+
 _PLAUSIBLE_STEP_RATIO = (1.05, 1.6)
 """An r failure costs one more product than a z failure. Nearer 2, a cluster is missing from the sample."""
 
@@ -53,6 +56,8 @@ def _by_regression(samples: Sequence[Sample]) -> Costs:
 def _by_clusters(cycles: list[int]) -> Costs:
     """Someone else's log gives times alone. The three cheapest clusters are no failure, one z, and one r."""
     if len(cycles) < _LEAST_UNLABELLED:
+        return Costs()
+    if sum(value <= cycles[0] * _CLUSTER_WIDTH for value in cycles) > _MOST_FIRST_TRIES * len(cycles):
         return Costs()
     centres: list[float] = []
     while cycles and len(centres) < len(Costs._fields):

@@ -57,7 +57,25 @@ def test_the_same_image_is_paired_call_by_call_and_the_difference_is_split(make_
 
 def test_errors_that_cancel_in_the_mean_do_not_pass(make_run):
     runs = make_run("simulated", calls(1000, 1000)), make_run("hardware", calls(900, 1100))
-    assert "ml-kem-512 keygen" in pqpico("reconcile", *(run.path for run in runs), expect=1).stderr
+    result = pqpico("reconcile", *(run.path for run in runs), expect=1)
+    assert ("ml-kem-512 keygen" in result.stderr, "Mean error 0.00%, worst 11.11%" in result.stdout) == (True, True)
+
+
+def test_cycles_that_agree_do_not_pass_if_a_call_failed(make_run):
+    crashed = replace(calls(1, operation="encaps")[0], status="hard_fault", cycles=None)
+    runs = make_run("simulated", calls(1000)), make_run("hardware", [*calls(1000), crashed])
+    assert (
+        "failed for ml-kem-512:clean in hardware" in pqpico("reconcile", *(run.path for run in runs), expect=1).stderr
+    )
+
+
+def test_another_cache_state_is_listed_as_not_compared(make_run):
+    cold = [replace(sample, cache="cold") for sample in calls(1000)]
+    result = reconcile(make_run("simulated", calls(1000)), make_run("hardware", cold))
+    assert (result.rows, result.skipped[0].reason) == (
+        [],
+        "it was simulated with a warm cache, and measured with a cold cache",
+    )
 
 
 def test_other_binaries_are_compared_by_median_against_the_tolerance(make_run):
@@ -98,6 +116,9 @@ def test_signing_is_compared_by_its_costs_however_the_two_samples_fell(make_run)
 
     few = reconcile(make_run("simulated", signatures(2, 1, success=0.001), name="few"), measured)
     assert (few.rows, "too few signatures" in few.skipped[0].reason) == ([], True)
+
+    one_input = make_run("imported", calls(*[15_000_000] * 50, scheme="ml-dsa-44", operation="sign"), name="same")
+    assert reconcile(make_run("simulated", signatures(2, 12, success=0.1), name="ours"), one_input).rows == []
 
 
 def test_an_operation_that_varies_with_its_inputs_is_not_compared_unpaired(make_run):

@@ -115,5 +115,5 @@ def _about_comparison(comparison: Comparison) -> Iterator[Sentence]:
 
 
 def _error(rows: Sequence[Row], against: str) -> str:
-    errors = [abs(row.error_percent) for row in rows]
-    return f"Simulation is {statistics.fmean(errors):.2f}% from {against} on average, and {max(errors):.2f}% at worst."
+    mean, worst = statistics.fmean(abs(row.error_percent) for row in rows), max(row.worst_call_percent for row in rows)
+    return f"Simulation is {mean:.2f}% from {against} on average, and {worst:.2f}% at worst."

@@ -92,14 +92,18 @@ def reconcile(
             result,
             rows=[row for row in result.rows if (row.scheme, row.impl) in chosen],
             skipped=[row for row in result.skipped if (row.scheme, row.impl) in chosen],
+            failed=[row for row in result.failed if (row.scheme, row.impl) in chosen],
         )
     if not result.rows:
         reasons = "".join(f"\n{item.scheme} {item.operation}: {item.reason}." for item in result.skipped)
-        raise InputError(f"{simulated} and {measured} have no operation that can be compared.{reasons}")
+        kind = CheckError if result.failed else InputError
+        raise kind(f"{simulated} and {measured} have no operation that can be compared.{reasons}")
     if as_json:
         output.print_json(asdict(result))
     else:
         print_reconciliation(result)
+    if failed := [f"{item.scheme}:{item.impl} in {item.run}" for item in result.failed]:
+        raise CheckError(f"Do not rely on this comparison. Calls or checks failed for {', '.join(failed)}.")
     if outside := [f"{row.scheme} {row.operation}" for row in result.rows if row.worst_percent > tolerance]:
         raise CheckError(f"Outside the tolerance of {tolerance:g}%: {', '.join(outside)}.")
 
@@ -146,7 +150,8 @@ def print_reconciliation(result: "Reconciliation") -> None:
     )
     output.print_table(headings, table, text_columns=3)
     errors = [abs(row.error_percent) for row in result.rows]
-    print(f"\nMean error {sum(errors) / len(errors):.2f}%, worst {max(errors):.2f}%, over {len(errors)} operations.")
+    worst = max(row.worst_call_percent for row in result.rows)
+    print(f"\nMean error {sum(errors) / len(errors):.2f}%, worst {worst:.2f}%, over {len(errors)} operations.")
     print(
         "".join(f"{item.scheme} {item.operation} is not compared: {item.reason}.\n" for item in result.skipped),
         end="",
