@@ -45,6 +45,7 @@ def test_list_gives_lengths_and_encodings():
         ("call ml-kem-512 keygen coins=00", "coins must be 64 or more bytes, not 1"),
         ("call ml-kem-512 keygen coin=00", "Did you mean coins?"),
         ("call ml-kem-512 keygen coins=0g", "is not hex"),
+        ("call ml-kem-512 keygen coins=1,2,ab", "lists a byte with one digit"),
         ("call ml-kem-512 keygen coins=@absent", "absent cannot be read"),
         (f"call ecdsa-p256 sign sk={'01' * 32} msg={'01' * 32} ctx=01", "takes no ctx"),
         (
@@ -78,8 +79,9 @@ KEY = bytes(range(200)) * 4
         KEY.hex(" ").upper().encode("utf-8-sig"),
         (KEY.hex() + "\r\n").encode("utf-16"),
         KEY.hex("\n", 30).encode(),
+        ", ".join(map(hex, KEY)).encode(),
     ],
-    ids=["raw", "hex", "spaced, with a byte-order mark", "from PowerShell", "from xxd -p"],
+    ids=["raw", "hex", "spaced, with a byte-order mark", "from PowerShell", "from xxd -p", "a C array"],
 )
 def test_a_key_file_is_read_however_it_was_saved(tmp_path, content):
     scheme = catalog.select_one(catalog.load(), "ml-kem-512").scheme

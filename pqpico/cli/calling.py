@@ -116,7 +116,10 @@ def read_inputs(scheme: Scheme, operation: Operation, assignments: list[str], se
 
 def _from_hex(name: str, text: str) -> bytes:
     """Takes hex as tools print it: in either case, with 0x, spaces, line breaks, colons or commas."""
-    digits = re.sub(r"\b0x|[\s:,]", "", text, flags=re.IGNORECASE)
+    padded = re.sub(r"(?i)\b0x([0-9a-f])\b", r"0\1", text)  # C drops a byte's leading zero
+    if ("," in text or ":" in text) and re.search(r"(?i)\b[0-9a-f]\b", padded):
+        raise InputError(f"{name} lists a byte with one digit. Write it with two, or after 0x.")
+    digits = re.sub(r"(?i)\b0x|[\s:,]", "", padded)
     if stray := re.search(r"[^0-9a-fA-F]", digits):
         raise InputError(f"{name} is not hex: it has {stray[0]!r} after {stray.start()} digits.")
     if len(digits) % 2:
