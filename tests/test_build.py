@@ -73,6 +73,11 @@ def test_a_stack_that_leaves_no_room_is_explained():
     assert "does not fit in the chip's SRAM by" in pqpico("build", "ml-kem-512", "--stack", "250K", expect=2).stderr
 
 
+def test_a_message_that_leaves_no_room_is_explained(tmp_path):
+    said = pqpico("sim", "ml-dsa-44", "--msg-bytes", "250K", cwd=tmp_path, expect=2).stderr
+    assert "does not fit in the chip's SRAM" in said
+
+
 def test_cflags_reach_the_compiler_as_typed(tmp_path):
     flags = f"""-DNOTE='"a; $(touch {tmp_path}/ran) ${{x}}"' -DA=1 -include stdint.h -include stddef.h"""
     (built,) = pqpico_json("build", "ml-kem-512", "--cflags", flags)

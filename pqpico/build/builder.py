@@ -168,8 +168,9 @@ def _cmake_call(key: str, recipe: Recipe) -> str:
 
 
 def _explain(recipe: Recipe, output: str) -> str:
-    if overflow := re.search(r"region `RAM' overflowed by (\d+) bytes", output):
-        excess = f"by {int(overflow[1]):,} bytes" if recipe.settings.stack_bytes else "beside its buffers"
+    overflow = re.search(r"region `RAM' overflowed by (\d+) bytes", output)
+    if overflow or "cannot move location counter backwards" in output:
+        excess = f"by {int(overflow[1]):,} bytes" if overflow and recipe.settings.stack_bytes else "beside its buffers"
         return (
             f"{recipe.implementation} does not fit in the chip's SRAM {excess}. "
             "Ask for a smaller --stack or a shorter message."
