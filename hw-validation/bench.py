@@ -35,6 +35,8 @@ class Wiring(Frozen):
     flash_command: str | None = None
     serial: str | None = None
     """The chip's USB serial number, once it is known."""
+    is_surveyed: bool = False
+    """Our firmware has given that number. Someone else's may give the same board another."""
     bootloader: str | None = None
     """Where it is, if it was in BOOTSEL when it was chosen."""
 
@@ -110,8 +112,9 @@ class Bench(Rig):
         if self.wiring.port is not None:
             return self.wiring.port
         running = self._usb.running()
-        if self.wiring.serial is None and (new := [board for board in running if board.serial not in self._others]):
-            self.wiring = self.wiring.model_copy(update={"serial": new[0].serial, "bootloader": None})
+        new = [board.serial for board in running if board.serial not in self._others]
+        if new and self.wiring.serial not in new and not self.wiring.is_surveyed:
+            self.wiring = self.wiring.model_copy(update={"serial": new[0], "bootloader": None})
         return next((board.device for board in running if board.serial == self.wiring.serial), None)
 
     def close(self) -> None:

@@ -36,11 +36,10 @@ class SerialLink:
 
     def __init__(self, url: str) -> None:
         self.url = url
+        write_timeout = None if url.lower().startswith("rfc2217://") else _WRITE_TIMEOUT_S  # pyserial has none there
         try:
             # pyserial raises DTR on opening, without which the SDK drops its USB output.
-            self._port = serial.serial_for_url(
-                url, BAUD, timeout=_POLL_S, write_timeout=_WRITE_TIMEOUT_S, exclusive=True
-            )
+            self._port = serial.serial_for_url(url, BAUD, timeout=_POLL_S, write_timeout=write_timeout, exclusive=True)
         except ValueError as error:
             raise InputError(f"--port {url} is neither a device nor a pyserial URL: {error}.") from error
         except OSError as error:

@@ -46,6 +46,19 @@ def check_replayable(run: Run) -> None:
         raise InputError(f"{run.path} is incomplete. Finish it first: pqpico sim --resume --out {run.path}")
 
 
+def check_resumable(begun: Run, simulated: Run, selectors: Sequence[str]) -> None:
+    """A run carries on with the images and the inputs that it began with."""
+    ours, theirs = begun.record, simulated.record
+    offered = [image.record for image in chosen_images(simulated, selectors)]
+    if (ours.seed, ours.campaign) != (theirs.seed, theirs.campaign) or not (
+        ours.images == offered if selectors else all(image in offered for image in ours.images)
+    ):
+        raise InputError(
+            f"{begun.path} began as a replay of {', '.join(map(str, ours.images))} from {ours.replay_of}. "
+            "Resume it with those, or choose another --out."
+        )
+
+
 def chosen_images(run: Run, selectors: Sequence[str]) -> list[Image]:
     """Each is checked against its hash before any board is touched."""
     pairs = [(image.scheme, image.impl) for image in run.record.images]
@@ -81,7 +94,7 @@ def survey(run: Run, stand_in: str | None, model: TimingModel, wiring: Wiring) -
         identity = board.verified_identity()
         readings = probes.run(board)
         if isinstance(board.rig, Bench):
-            wiring = board.rig.wiring
+            wiring = board.rig.wiring.model_copy(update={"is_surveyed": True})
             options["wiring"] = wiring.model_dump()
     serial = identity.serial.hex().upper()
     if wiring.serial not in (None, serial):
@@ -123,7 +136,7 @@ def create_run(simulated: Run, images: Sequence[Image], board: BoardRecord, is_h
         sources={name: digest for image in images for name, digest in image.record.sources.items()},
         commit=theirs.commit,
         board=board,
-        replay_of=str(simulated.path),
+        replay_of=str(simulated.path.resolve()),
     )
     cases = {name: list(map(with_cycles, simulated.cases(name))) for name in names}
     return Run.create(out, record, [*images, probe_image(simulated)], cases)

@@ -152,6 +152,8 @@ def test_unplugging_keeps_the_finished_samples_and_resume_carries_on(simulated, 
     assert "did not answer within 20 s" in said
     assert "--resume" in said
     assert 0 < len(rows_of(tmp_path / "run")) < 30
+    pqpico("sim", "ml-kem-512", "--operation", "keygen", "--runs", 1, "--out", tmp_path / "other")
+    assert "began as a replay of" in pqpico("hw", tmp_path / "other", *arguments[2:], "--resume", expect=2).stderr
     pqpico(*arguments, "--resume")
     assert figures(tmp_path / "run") == figures(simulated)
 
@@ -339,6 +341,19 @@ def test_choosing_a_board():
         == Wiring(serial="BB")
     )
     assert not find_board(several, "loop://", None, None).is_identified_on_usb
+
+
+@pytest.mark.parametrize(("is_surveyed", "port"), [(False, "/nonexistent/b"), (True, None)])
+def test_a_board_may_change_its_serial_number_with_its_firmware_but_not_after(is_surveyed, port):
+    bus = FixedBus([usb.Running("/nonexistent/b", "E660")])
+    assert Bench(Wiring(serial="e660", is_surveyed=is_surveyed), bus).port() == port
+
+
+def test_an_rfc2217_port_is_opened_with_no_write_timeout_which_pyserial_refuses_there(monkeypatch):
+    seen = []
+    monkeypatch.setattr(serial, "serial_for_url", lambda *arguments, **options: seen.append(options["write_timeout"]))
+    SerialLink("rfc2217://rig.invalid:2217"), SerialLink("/nonexistent/a")
+    assert seen == [None, 10]
 
 
 def test_a_flash_command_gets_file_names_as_single_words():

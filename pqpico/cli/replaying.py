@@ -62,6 +62,8 @@ def hw(
     simulated = Run.open(named) if named else replay.newest_simulated()
     if simulated:
         replay.check_replayable(simulated)
+    if begun and simulated:
+        replay.check_resumable(begun, simulated, only or ())
 
     serial = begun.record.board.serial if begun and begun.record.board else None
     wiring = (
