@@ -82,7 +82,7 @@ class _Reader:
             try:
                 reading = self._read_line(number, line)
             except InputError:
-                if number < len(lines) and any(rest.strip() for rest in lines[number:]):
+                if any(rest.strip() for rest in lines[number:]):
                     raise
                 reading, cut_off = None, True
             else:

@@ -101,10 +101,11 @@ def reconcile(simulated: Run, measured: Run) -> Reconciliation:
         if run.record.is_projection:
             raise InputError(f"{run.path} is a projection to another chip, so it cannot be reconciled against a Pico.")
 
-    theirs, our_samples, their_samples = summarise(measured), simulated.samples(), measured.samples()
+    their_figures, our_figures = summarise(measured), summarise(simulated)
+    our_samples, their_samples = simulated.samples(), measured.samples()
     results: list[Row | Skipped] = []
-    for ours in summarise(simulated):
-        namesakes = [other for other in theirs if _name(other) == _name(ours)]
+    for ours in our_figures:
+        namesakes = [other for other in their_figures if _name(other) == _name(ours)]
         alike = [other for other in namesakes if _has_same_conditions(ours, other)]
         for other in alike:
             pairs = _pairs(ours, our_samples, their_samples) if ours.image == other.image else []
@@ -119,7 +120,7 @@ def reconcile(simulated: Run, measured: Run) -> Reconciliation:
     return Reconciliation(
         rows=rows,
         skipped=[item for item in results if isinstance(item, Skipped)],
-        failed=[Failed(*pair, label(run)) for run in (simulated, measured) for pair in sorted(_failed(run) & shared)],
+        failed=_failed(simulated, our_figures, shared) + _failed(measured, their_figures, shared),
         measured_source=measured.record.source,
         notes=[*_notes(simulated, measured, rows, clock), *_board_notes(simulated, measured, verdicts)],
         suspected_clock_mhz=clock,
@@ -141,11 +142,10 @@ def _conditions(figures: Figures) -> str:
     return " and ".join(message + [f"a {figures.cache} cache"] * bool(figures.cache))
 
 
-def _failed(run: Run) -> set[tuple[str, str]]:
-    checks = run.record.checks
-    images = [image for image in run.record.images if image.name in checks and checks[image.name].failures]
-    rows = [row for row in summarise(run) if row.failure]
-    return {(image.scheme, image.impl) for image in images} | {(row.scheme, row.impl) for row in rows}
+def _failed(run: Run, figures: Sequence[Figures], shared: set[tuple[str, str]]) -> list[Failed]:
+    images = {(image.scheme, image.impl) for image in run.record.failed_images}
+    calls = {(row.scheme, row.impl) for row in figures if row.failure}
+    return [Failed(*pair, label(run)) for pair in sorted((images | calls) & shared)]
 
 
 def _pairs(figures: Figures, ours: Sequence[Sample], theirs: Sequence[Sample]) -> list[tuple[Sample, Sample]]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 
 import pandas as pd
 
@@ -73,11 +73,6 @@ def grouped(samples: Sequence[Sample]) -> dict[tuple[object, ...], list[Sample]]
             sample
         )
     return groups
-
-
-def to_csv(rows: Sequence[Figures]) -> str:
-    table = pd.DataFrame(map(asdict, rows)).convert_dtypes()
-    return table.to_csv(index=False, float_format="%.0f", lineterminator="\n")
 
 
 def _figures(samples: list[Sample]) -> Figures:

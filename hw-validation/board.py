@@ -9,7 +9,7 @@ from pqpico.errors import MissingError
 from pqpico.hw_validation.links import LinkLostError, NoPortError, SerialLink
 from pqpico.hw_validation.rig import Rig
 from pqpico.protocol.frames import Type
-from pqpico.protocol.messages import FaultCause, Greeting
+from pqpico.protocol.messages import Greeting
 from pqpico.protocol.session import RebootedError, Session, SilenceError
 from pqpico.target import Target
 
@@ -49,7 +49,7 @@ class Board(Target):
                 problem, sequence = error, self.session.sequence
             log.info("%s; reconnecting", problem)
             greeting = self._connect()
-            if greeting.fault_cause != FaultCause.NONE and greeting.fault_sequence == sequence:
+            if greeting.reports_fault_in(sequence):
                 raise RebootedError(greeting)
         raise MissingError(
             f"The board failed {_MOST_RECOVERIES} times on one request: {problem}. Check its cable and its power."

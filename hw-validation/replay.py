@@ -49,7 +49,7 @@ def check_replayable(run: Run) -> None:
 def check_resumable(begun: Run, simulated: Run, selectors: Sequence[str]) -> None:
     """A run carries on with the images and the inputs that it began with."""
     ours, theirs = begun.record, simulated.record
-    offered = [image.record for image in chosen_images(simulated, selectors)]
+    offered = [image.record for image in _select(simulated, selectors)]
     if (ours.seed, ours.campaign) != (theirs.seed, theirs.campaign) or not (
         ours.images == offered if selectors else all(image in offered for image in ours.images)
     ):
@@ -61,12 +61,15 @@ def check_resumable(begun: Run, simulated: Run, selectors: Sequence[str]) -> Non
 
 def chosen_images(run: Run, selectors: Sequence[str]) -> list[Image]:
     """Each is checked against its hash before any board is touched."""
-    pairs = [(image.scheme, image.impl) for image in run.record.images]
-    chosen = {pair for selector in selectors or ["*"] for pair in selection.choose(selector, pairs)}
-    images = [image for image, pair in zip(run.images(), pairs, strict=True) if pair in chosen]
+    images = _select(run, selectors)
     for image in [*images, probe_image(run)]:
         image.flash()
     return images
+
+
+def _select(run: Run, selectors: Sequence[str]) -> list[Image]:
+    chosen = selection.choose_all(selectors, [(image.scheme, image.impl) for image in run.record.images])
+    return [image for image in run.images() if (image.record.scheme, image.record.impl) in chosen]
 
 
 def probe_image(run: Run) -> Image:

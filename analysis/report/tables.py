@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from pqpico.analysis.reconcile import Row, Step
 from pqpico.analysis.report.contents import Comparison, Entry, title
 
 _UNKNOWN = "\N{EN DASH}"
@@ -37,15 +38,14 @@ def _table(headings: Sequence[str], text_columns: int, rows: Iterable[Sequence[s
     )
 
 
+def _cycles(item: Row | Step) -> tuple[str, str, str]:
+    return _number(item.simulated_cycles), _number(item.measured_cycles), _number(item.error_percent, "+.2f", "%")
+
+
 def comparison(item: Comparison) -> Table:
     theirs = item.measured_title
     rows: list[Sequence[str]] = []
     for row in item.result.rows:
-        cycles = (
-            _number(row.simulated_cycles),
-            _number(row.measured_cycles),
-            _number(row.error_percent, "+.2f", "%"),
-        )
         split = (_number(row.core_error_cycles, "+,"), _number(row.cache_error_cycles, "+,"))
         stack = (_number(row.simulated_stack_bytes), _number(row.measured_stack_bytes))
         rows.append(
@@ -53,19 +53,14 @@ def comparison(item: Comparison) -> Table:
                 title(row.scheme, row.impl),
                 row.operation,
                 row.basis,
-                *cycles,
+                *_cycles(row),
                 *split,
                 _number(row.stalled_percent, ".1f", "%"),
                 *stack,
             )
         )
         for step in row.steps:
-            cycles = (
-                _number(step.simulated_cycles),
-                _number(step.measured_cycles),
-                _number(step.error_percent, "+.2f", "%"),
-            )
-            rows.append((title(row.scheme, row.impl), "", f"each {step.name}", *cycles, *[""] * 5))
+            rows.append((title(row.scheme, row.impl), "", f"each {step.name}", *_cycles(step), *[""] * 5))
     headings = (
         "Scheme",
         "Operation",

@@ -42,9 +42,7 @@ def _about_run(entry: Entry, prefix: str) -> Iterator[Sentence]:
     place = {"hardware": "on a board", "stand-in": "on an emulator that stood in for a board"}.get(
         record.source, "in the simulator"
     )
-    if failed := [
-        str(image) for image in record.images if image.name in record.checks and record.checks[image.name].failures
-    ]:
+    if failed := list(map(str, record.failed_images)):
         yield Sentence(
             "bad",
             f"{prefix}Checks failed for {', '.join(failed)}.",

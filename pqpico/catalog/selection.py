@@ -27,10 +27,15 @@ def choose(selector: str, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, s
     return chosen
 
 
+def choose_all(selectors: Sequence[str], pairs: Sequence[tuple[str, str]]) -> set[tuple[str, str]]:
+    """Those that any selector names. No selector means all."""
+    return {pair for selector in selectors or ["*"] for pair in choose(selector, pairs)}
+
+
 def select(catalog: Sequence[Implementation], selectors: Sequence[str]) -> list[Implementation]:
     """In the catalog's order. No selector means all."""
     pairs = [(item.scheme.name, item.name) for item in catalog]
-    chosen = {pair for selector in selectors or ["*"] for pair in choose(selector, pairs)}
+    chosen = choose_all(selectors, pairs)
     return [item for item, pair in zip(catalog, pairs, strict=True) if pair in chosen]
 
 

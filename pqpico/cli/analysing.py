@@ -14,7 +14,7 @@ from pqpico.cli.executing import print_verdicts
 from pqpico.errors import CheckError, InputError
 
 if TYPE_CHECKING:
-    from pqpico.analysis.reconcile import Reconciliation
+    from pqpico.analysis.reconcile import Reconciliation, Row, Step
 
 
 def report(
@@ -86,8 +86,7 @@ def reconcile(
         raise InputError("--tolerance must be a number.")
     result = analysis.reconcile(open_run(simulated), open_run(measured))
     if only and result.rows:
-        pairs = [(row.scheme, row.impl) for row in result.rows]
-        chosen = {pair for selector in only for pair in selection.choose(selector, pairs)}
+        chosen = selection.choose_all(only, [(row.scheme, row.impl) for row in result.rows])
         result = replace(
             result,
             rows=[row for row in result.rows if (row.scheme, row.impl) in chosen],
@@ -108,6 +107,10 @@ def reconcile(
         raise CheckError(f"Outside the tolerance of {tolerance:g}%: {', '.join(outside)}.")
 
 
+def _cycles(item: "Row | Step") -> tuple[str, str, str]:
+    return f"{item.simulated_cycles:,}", f"{item.measured_cycles:,}", f"{item.error_percent:+.2f}%"
+
+
 def print_reconciliation(result: "Reconciliation") -> None:
     paired = any(row.pairs for row in result.rows)
     table = []
@@ -115,29 +118,17 @@ def print_reconciliation(result: "Reconciliation") -> None:
         extra = (
             (output.number(row.core_error_cycles, "+,"), output.number(row.cache_error_cycles, "+,")) if paired else ()
         )
-        cycles = (f"{row.simulated_cycles:,}", f"{row.measured_cycles:,}", f"{row.error_percent:+.2f}%")
         table.append(
             (
                 f"{row.scheme}:{row.impl}",
                 row.operation,
                 row.basis,
-                *cycles,
+                *_cycles(row),
                 output.number(row.stalled_percent, ".1f") + "%",
                 *extra,
             )
         )
-        table += [
-            (
-                "",
-                "",
-                step.name,
-                f"{step.simulated_cycles:,}",
-                f"{step.measured_cycles:,}",
-                f"{step.error_percent:+.2f}%",
-                *[""] * (1 + len(extra)),
-            )
-            for step in row.steps
-        ]
+        table += [("", "", step.name, *_cycles(step), *[""] * (1 + len(extra))) for step in row.steps]
     headings = (
         "scheme",
         "operation",

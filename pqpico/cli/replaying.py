@@ -46,14 +46,14 @@ def hw(
     from pqpico.hw_validation import replay
     from pqpico.hw_validation.bench import Wiring, find_board
     from pqpico.hw_validation.usb import Usb
-    from pqpico.runs.folder import LATEST, Run, check_free
+    from pqpico.runs.folder import Run, check_free
     from pqpico.simulator.timing import TimingModel
 
     if stand_in and (port or flash_command or real_board):
         raise InputError("--stand-in is an emulator, so it takes no --port, --flash-command or --real-board.")
     if board and stand_in != StandIn.renode:
         raise InputError("--board sets the timing of --stand-in renode, and of nothing else here.")
-    begun = Run.open(out or LATEST) if resume and (out is None or (out.is_dir() and any(out.iterdir()))) else None
+    begun = Run.to_resume(out) if resume else None
     if begun is None:
         check_free(out)
     elif begun.record.board is None or begun.record.replay_of is None:

@@ -55,7 +55,7 @@ def sim(
     from pqpico.build.builder import build
     from pqpico.campaign import simulation
     from pqpico.cli.campaigning import carry_out
-    from pqpico.runs.folder import LATEST, Run, check_free
+    from pqpico.runs.folder import Run, check_free
     from pqpico.runs.record import Campaign
 
     plan = Campaign(
@@ -72,8 +72,7 @@ def sim(
     model = o.timing_model(multiplier, flash_wait_states, board)
     chosen = simulation.with_work(catalog.select(catalog.load(scheme_dir or ()), selectors or ()), plan)
 
-    if resume and (out is None or (out.is_dir() and any(out.iterdir()))):
-        run = Run.open(out or LATEST)
+    if resume and (run := Run.to_resume(out)):
         restated = any(
             (source := context.get_parameter_source(name)) and source.name == "COMMANDLINE"
             for name in context.params.keys() - _NOT_PART_OF_THE_PLAN

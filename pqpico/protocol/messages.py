@@ -56,6 +56,10 @@ class Greeting:
     def decode(payload: bytes) -> "Greeting":
         return Greeting(*_GREETING.unpack_from(payload))
 
+    def reports_fault_in(self, sequence: int) -> bool:
+        """Whether the firmware rebooted because of the request with that number."""
+        return self.fault_cause != FaultCause.NONE and self.fault_sequence == sequence
+
 
 @dataclass(frozen=True)
 class Identity:

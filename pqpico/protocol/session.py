@@ -70,7 +70,7 @@ class Session:
         while frame := self._next_frame(deadline):
             if frame.type == Type.GREETING and frame.sequence == 0:
                 greeting = Greeting.decode(frame.payload)
-                if greeting.fault_cause != FaultCause.NONE and greeting.fault_sequence == self.sequence:
+                if greeting.reports_fault_in(self.sequence):
                     raise RebootedError(greeting)
                 return None
             if frame.sequence != self.sequence:

@@ -88,6 +88,13 @@ class Run:
         except ValidationError as error:
             raise InputError(f"{file} is damaged: {first_problem(error)}.") from error
 
+    @staticmethod
+    def to_resume(path: Path | None) -> "Run | None":
+        """With no path, the newest. None if nothing has been begun in that folder."""
+        if path is None:
+            return Run.open(LATEST)
+        return Run.open(path) if path.is_dir() and any(path.iterdir()) else None
+
     def save(self) -> None:
         write_atomically(self.path / _RECORD, self.record.model_dump_json(indent=2) + "\n")
 

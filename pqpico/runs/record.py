@@ -89,5 +89,9 @@ class RunRecord(BaseModel):
     warnings: list[str] = []
 
     @property
+    def failed_images(self) -> list[ImageRecord]:
+        return [image for image in self.images if image.name in self.checks and self.checks[image.name].failures]
+
+    @property
     def is_projection(self) -> bool:
         return self.timing_model is not None and self.timing_model.is_projection
