@@ -16,7 +16,8 @@ from pqpico.errors import MissingError
 from pqpico.sources.renode import Renode
 
 _PATIENCE_S = 180
-_DONE = re.compile(r"^\s*done-\d+\s*$", re.MULTILINE)
+# Renode logs from another thread, so a line of its log can land in the middle of a word of a reply.
+_LOG_LINE = re.compile(r"\d\d:\d\d:\d\d\.\d+ \[[A-Z]+\] .*\n")
 _PROMPT = re.compile(r"^\(\w+\) ", re.MULTILINE)
 _FAILED = re.compile(
     r"^(There was an error|No such command|Could not|Bad parameters|Error E|Errors during|Fatal error)",
@@ -76,7 +77,8 @@ class Console:
             self._process.stdin.write(script.encode())
         deadline = time.monotonic() + _PATIENCE_S
         while True:
-            done = _DONE.search(self._text)
+            replies = _LOG_LINE.sub("", self._text)
+            done = re.search(rf"^\s*done-{self._count}\s*$", replies, re.MULTILINE)
             wait_s = 0 if done else max(0, deadline - time.monotonic())
             ready, _, _ = select.select([self.fileno(), *discarding], [], [], wait_s)
             if not ready and not done:
@@ -85,9 +87,9 @@ class Console:
                 break
             for descriptor in ready:
                 self.drain() if descriptor == self.fileno() else os.read(descriptor, 65536)
-        if failure := _FAILED.search(self._text):
-            raise RenodeError(f"Renode reported an error:\n{_PROMPT.split(self._text[failure.start() :])[0]}")
-        return self._text
+        if failure := _FAILED.search(replies):
+            raise RenodeError(f"Renode reported an error:\n{_PROMPT.split(replies[failure.start() :])[0]}")
+        return replies
 
     def drain(self) -> None:
         """Reads what Renode has printed. It would block if nobody did."""
