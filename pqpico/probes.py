@@ -9,7 +9,8 @@ from pqpico import resources
 from pqpico.build.builder import build
 from pqpico.build.image import Image
 from pqpico.build.settings import BuildSettings
-from pqpico.catalog.model import Frozen, Implementation, Manifest, Operation, Scheme
+from pqpico.catalog.manifest import Manifest
+from pqpico.catalog.model import Frozen, Implementation, Operation, Scheme
 from pqpico.errors import CheckError
 from pqpico.protocol.messages import Request
 from pqpico.runs.record import ProbeReading

@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from pqpico.catalog.kinds import Kind
+from pqpico.catalog.manifest import Manifest
 from pqpico.errors import InputError, suggestion
 
 Values = dict[str, bytes]
@@ -80,20 +81,6 @@ class Scheme(Frozen):
                 if field.max_bytes == 0:
                     raise InputError(f"{where} takes no {field.name}, but was given {length:,} bytes.")
                 raise InputError(f"{where}: {field.name} must be {field.length} bytes, not {length:,}.")
-
-
-class Manifest(Frozen):
-    """An implementation's manifest.toml. docs/schemes.md explains it."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    description: str = ""
-    reference: bool = False
-    schemes: tuple[str, ...] = ()
-    files: tuple[str, ...]
-    includes: tuple[str, ...] = ()
-    defines: tuple[str, ...] = ()
-    heap_bytes: int = 16 * 1024
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,21 @@ import sys
 import typer
 
 from pqpico import __version__
-from pqpico.cli import analysing, benchmarking, calling, executing, installing, listing, output, replaying, simulating
+from pqpico.cli import (
+    analysing,
+    benchmarking,
+    calling,
+    executing,
+    handshaking,
+    inspecting,
+    installing,
+    listing,
+    output,
+    replaying,
+    scaffolding,
+    simulating,
+    sweeping,
+)
 from pqpico.errors import MissingError, PqpicoError
 
 _INTERRUPTED = 130
@@ -34,6 +48,9 @@ app.command()(listing.build)
 app.command()(analysing.report)
 app.command("import")(analysing.import_logs)
 app.command()(analysing.reconcile)
+for _module in (sweeping, handshaking, inspecting, scaffolding):
+    for _name, _command in _module.COMMANDS.items():
+        app.command(_name)(_command)
 app.command()(benchmarking.bench)
 app.command()(installing.setup)
 app.command()(installing.doctor)

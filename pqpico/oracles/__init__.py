@@ -1,23 +1,22 @@
-"""Independent judges of the firmware's answers."""
+"""Independent judges of the firmware's answers. Each is found by its `key`, so adding one edits no other file."""
+
+import importlib
+import pkgutil
+from functools import cache
 
 from pqpico.catalog import Scheme
 from pqpico.errors import InputError, suggestion
 from pqpico.oracles.base import Oracle
-from pqpico.oracles.ml_dsa import MlDsa
-from pqpico.oracles.ml_kem import MlKem
-from pqpico.oracles.p256 import Ecdh, Ecdsa
-from pqpico.oracles.rsa import Rsa
 
-_ORACLES: dict[str, type[Oracle]] = {
-    "ecdh": Ecdh,
-    "ecdsa": Ecdsa,
-    "ml-dsa": MlDsa,
-    "ml-kem": MlKem,
-    "rsa": Rsa,
-}
+
+@cache
+def _oracles() -> dict[str, type[Oracle]]:
+    modules = (importlib.import_module(f"{__name__}.{module.name}") for module in pkgutil.iter_modules(__path__))
+    classes = (item for module in modules for item in vars(module).values() if isinstance(item, type))
+    return {item.key: item for item in classes if issubclass(item, Oracle) and "key" in vars(item)}
 
 
 def oracle_for(scheme: Scheme) -> Oracle:
-    if scheme.oracle not in _ORACLES:
-        raise InputError(f"{scheme.name} names the oracle {scheme.oracle!r}. {suggestion(scheme.oracle, _ORACLES)}")
-    return _ORACLES[scheme.oracle](scheme)
+    if scheme.oracle not in _oracles():
+        raise InputError(f"{scheme.name} names the oracle {scheme.oracle!r}. {suggestion(scheme.oracle, _oracles())}")
+    return _oracles()[scheme.oracle](scheme)

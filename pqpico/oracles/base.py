@@ -23,6 +23,9 @@ class Vector:
 
 
 class Oracle(ABC):
+    key: str
+    """What a family.toml calls it."""
+
     name: str
     """For the record of a run."""
 

@@ -13,6 +13,7 @@ from pqpico.sources.pins import ML_DSA_VECTORS, OTHER_VECTORS
 
 
 class MlDsa(Oracle):
+    key = "ml-dsa"
     name = "dilithium-py"
 
     def perform(self, operation: str, inputs: Values) -> Values | None:

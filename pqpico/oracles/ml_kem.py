@@ -10,6 +10,7 @@ from pqpico.sources.pins import ML_KEM_VECTORS
 
 
 class MlKem(Oracle):
+    key = "ml-kem"
     name = "kyber-py"
 
     def perform(self, operation: str, inputs: Values) -> Values | None:

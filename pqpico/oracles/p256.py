@@ -18,6 +18,7 @@ _SCALAR_BYTES = 32
 
 
 class Ecdsa(Oracle):
+    key = "ecdsa"
     name = "cryptography"
     unpredictable = frozenset({"keygen", "sign"})
 
@@ -47,6 +48,7 @@ class Ecdsa(Oracle):
 
 
 class Ecdh(Oracle):
+    key = "ecdh"
     name = "cryptography"
     unpredictable = frozenset({"keygen", "key_agreement"})
 

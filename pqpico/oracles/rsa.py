@@ -23,6 +23,7 @@ _SMALL_FACTORS = math.prod(range(3, 2000, 2))
 
 
 class Rsa(Oracle):
+    key = "rsa"
     name = "RFC 8017 in Python, and cryptography"
     unpredictable = frozenset({"keygen", "encrypt"})
 

@@ -1,0 +1,5 @@
+"""`handshake`."""
+
+from collections.abc import Callable
+
+COMMANDS: dict[str, Callable[..., None]] = {}

@@ -1,0 +1,5 @@
+"""`profile` and `ct`."""
+
+from collections.abc import Callable
+
+COMMANDS: dict[str, Callable[..., None]] = {}

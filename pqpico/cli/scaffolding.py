@@ -1,0 +1,5 @@
+"""`new`."""
+
+from collections.abc import Callable
+
+COMMANDS: dict[str, Callable[..., None]] = {}

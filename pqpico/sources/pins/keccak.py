@@ -1,0 +1,4 @@
+"""Other people's Keccak permutations."""
+
+LIBRARIES = ()
+OTHERS = ()
