@@ -1,5 +1,6 @@
 """A run's figures, one row for each operation. Images, message sizes and cache states are never pooled."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -7,12 +8,15 @@ from dataclasses import dataclass, fields
 import pandas as pd
 
 from pqpico import tables
-from pqpico.analysis import signing
+from pqpico.analysis import signing, stats
 from pqpico.files import read_text
 from pqpico.runs.folder import Run
 from pqpico.runs.samples import OK, Sample
 
+DOES_NOT_FIT = "does_not_fit"
+
 _SUMMARY_FILE = "summary.csv"
+_MEASURED = ("cycles", "instructions", "xip_misses", "stack_bytes", "heap_bytes", "rom_instructions", "divisions")
 _TEXT = ("scheme", "impl", "image", "operation", "cache", "failure")
 
 
@@ -46,6 +50,23 @@ class Figures:
     low_percent: float | None = None
     """With high_percent: how far the model's open parameters could move the cycles."""
     high_percent: float | None = None
+    p95: float | None = None
+    """With p99: None where n is too small to support it."""
+    p99: float | None = None
+    mean_low: float | None = None
+    """With mean_high: the 95% interval of the mean."""
+    mean_high: float | None = None
+    median_low: float | None = None
+    """With median_high: the 95% interval of the median."""
+    median_high: float | None = None
+
+    @property
+    def cv_percent(self) -> float | None:
+        return None if self.sd is None or not self.mean else 100 * self.sd / self.mean
+
+    def estimate(self) -> stats.Estimate:
+        """Of the mean. There must be a timed call."""
+        return stats.Estimate(self.mean or 0, (self.sd or 0) / math.sqrt(self.n), self.n - 1)
 
     @property
     def leans_on(self) -> str:
@@ -60,10 +81,14 @@ class Figures:
 
 
 def summarise(run: Run) -> list[Figures]:
+    return [figures for figures, _ in summarise_with_samples(run)]
+
+
+def summarise_with_samples(run: Run) -> list[tuple[Figures, list[Sample]]]:
     """A run of published summary figures has them in a file of their own, and no samples."""
     if (path := run.path / _SUMMARY_FILE).exists():
-        return [_parse(row) for row in tables.rows(path, read_text(path), ("scheme", "impl", "operation", "n"))]
-    return [_figures(samples) for samples in grouped(run.samples()).values()]
+        return [(_parse(row), []) for row in tables.rows(path, read_text(path), ("scheme", "impl", "operation", "n"))]
+    return [(_figures(samples), samples) for samples in grouped(run.samples()).values()]
 
 
 def grouped(samples: Sequence[Sample]) -> dict[tuple[object, ...], list[Sample]]:
@@ -82,10 +107,13 @@ def _figures(samples: list[Sample]) -> Figures:
     if failure := next((sample.status for sample in samples if sample.status != OK), None):
         return Figures(*key, n=len(timed), failure=failure)
 
-    def statistic(column: str, name: str) -> float | None:
-        value = pd.Series([getattr(sample, column) for sample in samples], dtype="float64").agg(name)
-        return None if pd.isna(value) else float(value)
-
+    # One frame and one pass for each statistic: a full campaign has hundreds of rows.
+    frame = pd.DataFrame({name: [getattr(sample, name) for sample in samples] for name in _MEASURED}, dtype="float64")
+    medians, most = (_known(frame.agg(name)) for name in ("median", "max"))
+    of_cycles = _known(frame["cycles"].agg(["mean", "std", "min"]))
+    cycles = frame["cycles"].dropna().tolist()
+    mean_low, mean_high = (cycles and stats.Estimate.of(cycles).interval()) or (None, None)
+    median_low, median_high = stats.median_interval(cycles) or (None, None)
     ranged = next((sample for sample in timed if sample.cycles_low is not None), None)
 
     def percent(extreme: int | None) -> float | None:
@@ -95,23 +123,33 @@ def _figures(samples: list[Sample]) -> Figures:
     return Figures(
         *key,
         n=len(timed),
-        median=statistic("cycles", "median"),
-        mean=statistic("cycles", "mean"),
-        sd=statistic("cycles", "std"),
-        least=statistic("cycles", "min"),
-        most=statistic("cycles", "max"),
+        median=medians["cycles"],
+        mean=of_cycles["mean"],
+        sd=of_cycles["std"],
+        least=of_cycles["min"],
+        most=most["cycles"],
         first_try=costs.first_try,
         z_step=costs.z_step,
         r_step=costs.r_step,
-        instructions=statistic("instructions", "median"),
-        xip_misses=statistic("xip_misses", "median"),
-        stack_bytes=statistic("stack_bytes", "max"),
-        heap_bytes=statistic("heap_bytes", "max"),
-        rom_instructions=statistic("rom_instructions", "median"),
-        divisions=statistic("divisions", "median"),
+        instructions=medians["instructions"],
+        xip_misses=medians["xip_misses"],
+        stack_bytes=most["stack_bytes"],
+        heap_bytes=most["heap_bytes"],
+        rom_instructions=medians["rom_instructions"],
+        divisions=medians["divisions"],
         low_percent=percent(ranged.cycles_low if ranged else None),
         high_percent=percent(ranged.cycles_high if ranged else None),
+        p95=stats.percentile(cycles, 95),
+        p99=stats.percentile(cycles, 99),
+        mean_low=mean_low,
+        mean_high=mean_high,
+        median_low=median_low,
+        median_high=median_high,
     )
+
+
+def _known(values: "pd.Series[float]") -> dict[object, float | None]:
+    return {name: None if pd.isna(value) else float(value) for name, value in values.items()}
 
 
 def _parse(row: tables.Row) -> Figures:

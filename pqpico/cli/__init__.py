@@ -14,6 +14,7 @@ from pqpico.cli import (
     analysing,
     benchmarking,
     calling,
+    comparing,
     executing,
     handshaking,
     inspecting,
@@ -48,6 +49,7 @@ app.command()(listing.build)
 app.command()(analysing.report)
 app.command("import")(analysing.import_logs)
 app.command()(analysing.reconcile)
+app.command()(comparing.compare)
 for _module in (sweeping, handshaking, inspecting, scaffolding):
     for _name, _command in _module.COMMANDS.items():
         app.command(_name)(_command)

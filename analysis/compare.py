@@ -1,0 +1,253 @@
+"""The regression gate: is NEW worse than OLD?"""
+
+import statistics
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from pqpico.analysis import stats, tail
+from pqpico.analysis.runs import build_labels, label
+from pqpico.analysis.summary import DOES_NOT_FIT, Figures, summarise_with_samples
+from pqpico.build.image import ImageRecord
+from pqpico.errors import InputError, suggestion
+from pqpico.runs.folder import Run
+from pqpico.runs.samples import Sample
+
+Metric = Literal["cycles", "stack", "heap", "flash", "static"]
+Verdict = Literal["worse", "unsure", "same", "better"]
+
+
+@dataclass(frozen=True)
+class Subject:
+    scheme: str
+    impl: str
+    build: str
+    """Empty, unless a run has several builds of the implementation."""
+    operation: str = ""
+    """Empty for what belongs to the whole image."""
+    msg_bytes: int | None = None
+    cache: str = ""
+
+    @property
+    def image(self) -> "Subject":
+        return Subject(self.scheme, self.impl, self.build)
+
+    def __str__(self) -> str:
+        message = "" if self.msg_bytes is None else f"({self.msg_bytes:,} bytes)"
+        return " ".join(filter(None, (f"{self.scheme}:{self.impl}", self.build, self.operation, message)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Change(Subject):
+    metric: Metric
+    old: float
+    new: float
+    change_percent: float | None
+    """None if it grew from nothing."""
+    ratio: float | None
+    """Old over new: how many times faster or smaller."""
+    verdict: Verdict
+    basis: Literal["exact", "paired", "two-sample", "signing model"] = "exact"
+    n_old: int | None = None
+    n_new: int | None = None
+    p_value: float | None = None
+    effect_size: float | None = None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    old: str
+    new: str
+    tolerance_percent: float
+    rows: list[Change]
+    problems: list[str]
+    """What fails the gate without a figure: a scheme that vanished, or a wrong answer."""
+    differences: list[str]
+    notes: list[str]
+
+    @property
+    def passed(self) -> bool:
+        return not self.problems and all(row.verdict != "worse" for row in self.rows)
+
+
+class _Calls(NamedTuple):
+    figures: Figures
+    samples: list[Sample]
+
+
+class _Side(NamedTuple):
+    run: Run
+    images: dict[Subject, ImageRecord]
+    calls: dict[Subject, _Calls]
+
+    @staticmethod
+    def of(run: Run, only: set[tuple[str, str]] | None) -> "_Side":
+        if not run.record.complete:
+            raise InputError(f"{run.path} is incomplete, so it cannot be compared. Finish it with --resume.")
+        builds = build_labels(run)
+        images = {Subject(item.scheme, item.impl, builds[item.name]): item for item in run.record.images}
+        calls = {
+            Subject(row.scheme, row.impl, builds.get(row.image, ""), row.operation, row.msg_bytes, row.cache): _Calls(
+                row, samples
+            )
+            for row, samples in summarise_with_samples(run)
+        }
+        return _Side(
+            run,
+            {key: item for key, item in images.items() if only is None or (key.scheme, key.impl) in only},
+            {key: item for key, item in calls.items() if only is None or (key.scheme, key.impl) in only},
+        )
+
+    def failed_checks(self) -> Iterator[str]:
+        failed = self.run.record.failed_images
+        yield from (f"{key} failed its checks." for key, image in self.images.items() if image in failed)
+
+
+def compare(old: Run, new: Run, tolerance_percent: float, only: set[tuple[str, str]] | None = None) -> Comparison:
+    before, after = _Side.of(old, only), _Side.of(new, only)
+    _check_timed_alike(old, new)
+    common = [(key, key) for key in after.calls if key in before.calls]
+    if not common:
+        raise InputError(
+            f"{old.path} and {new.path} have no row in common: "
+            "no operation of one implementation, at the same message size and cache state."
+        )
+    result = _compare(before, after, common, tolerance_percent, label(old), label(new))
+    kept = {key.image for key in after.calls}
+    gone = dict.fromkeys(key if key.image in kept else key.image for key in before.calls if key not in after.calls)
+    result.problems.extend(f"{key} has vanished." for key in gone)
+    known = {key.image for key in before.calls}
+    added = dict.fromkeys(key if key.image in known else key.image for key in after.calls if key not in before.calls)
+    result.notes.extend(f"{key} is new, and has no baseline." for key in added)
+    result.differences.extend(_differences(before, after))
+    return result
+
+
+def compare_implementations(
+    run: Run, baseline: str, tolerance_percent: float, only: set[tuple[str, str]] | None = None
+) -> Comparison:
+    """Each other implementation against the baseline of the same scheme, on the same inputs."""
+    everything, chosen = _Side.of(run, None), _Side.of(run, only)
+    if baseline not in (names := [key.impl for key in everything.calls]):
+        raise InputError(f"{run.path} has no implementation {baseline!r}. {suggestion(baseline, names)}")
+    pairs = [
+        (base, key)
+        for key in chosen.calls
+        if key.impl != baseline and (base := Subject(**vars(key) | {"impl": baseline})) in everything.calls
+    ]
+    if not pairs:
+        raise InputError(f"{run.path} has no other implementation of a scheme that {baseline} implements.")
+    return _compare(everything, chosen, pairs, tolerance_percent, baseline, f"the others in {label(run)}")
+
+
+def _compare(
+    before: _Side, after: _Side, pairs: Sequence[tuple[Subject, Subject]], tolerance: float, old: str, new: str
+) -> Comparison:
+    result = Comparison(old, new, tolerance, [], list(after.failed_checks()), [], [])
+    for base, key in pairs:
+        was, now = before.calls[base], after.calls[key]
+        if now.figures.failure and not (now.figures.failure == was.figures.failure == DOES_NOT_FIT):
+            result.problems.append(f"{key} has no figures: {now.figures.failure.replace('_', ' ')}.")
+        elif was.figures.failure:
+            result.notes.append(f"{key} has no baseline: {was.figures.failure.replace('_', ' ')}.")
+        else:
+            result.rows.extend(_changes(key, was, now, tolerance))
+    for base, key in dict.fromkeys((base.image, key.image) for base, key in pairs):
+        if base in before.images and key in after.images:
+            sizes = before.images[base].sizes, after.images[key].sizes
+            result.rows.append(_change(key, "flash", *(item.flash_bytes for item in sizes), tolerance))
+            result.rows.append(_change(key, "static", *(item.static_ram_bytes for item in sizes), tolerance))
+    return result
+
+
+def _check_timed_alike(old: Run, new: Run) -> None:
+    records = old.record, new.record
+    if records[0].source != records[1].source:
+        raise InputError(
+            f"{old.path} is {records[0].source} and {new.path} is {records[1].source}, so their timing models differ. "
+            "`pqpico reconcile` compares simulated runs with measured ones."
+        )
+    models = [item.timing_model.model_dump(exclude={"fitted_to"}) if item.timing_model else {} for item in records]
+    differing = [name for name in models[0] | models[1] if models[0].get(name) != models[1].get(name)]
+    differing += ["the simulator's rules"] * (records[0].timing_rules != records[1].timing_rules)
+    if differing:
+        raise InputError(
+            f"{old.path} and {new.path} have different timing models ({', '.join(differing)}), so a change in cycles "
+            "would say nothing about the code. Measure both with the same pqpico and options."
+        )
+
+
+def _change(key: Subject, metric: Metric, old: float, new: float, tolerance: float, **details: object) -> Change:
+    """Exact, unless the details give a verdict."""
+    is_worse, is_better = 100 * new > (100 + tolerance) * old, 100 * new < (100 - max(tolerance, 0)) * old
+    figures = {
+        "metric": metric,
+        "old": round(old, 1),
+        "new": round(new, 1),
+        "change_percent": round(100 * (new / old - 1), 3) if old else None if new else 0,
+        "ratio": round(old / new, 4) if new else None,
+        "verdict": "worse" if is_worse else "better" if is_better else "same",
+    }
+    return Change(**vars(key) | figures | details)
+
+
+def _changes(key: Subject, old: _Calls, new: _Calls, tolerance: float) -> Iterator[Change]:
+    by_input = {sample.input_sha256: sample for sample in old.samples if sample.input_sha256}
+    paired = [(by_input[item.input_sha256], item) for item in new.samples if item.input_sha256 in by_input]
+    if paired:
+        means = [statistics.fmean(pair[side].cycles or 0 for pair in paired) for side in (0, 1)]
+        yield _change(
+            key, "cycles", means[0], means[1], tolerance, basis="paired", n_old=len(paired), n_new=len(paired)
+        )
+    elif old.figures.n and new.figures.n:
+        yield _tested(key, old, new, tolerance)
+
+    metrics: tuple[Metric, ...] = ("stack", "heap")
+    for metric in metrics:
+        column = f"{metric}_bytes"
+        if getattr(old.figures, column) is not None and getattr(new.figures, column) is not None:
+            sides = zip(*paired, strict=True) if paired else ([old.figures], [new.figures])
+            was, now = (max(getattr(item, column) or 0 for item in side) for side in sides)
+            yield _change(key, metric, was, now, tolerance)
+
+
+def _tested(key: Subject, old: _Calls, new: _Calls, tolerance: float) -> Change:
+    """Worse, or within the tolerance, only if a one-sided test says so. Between the two it is unsure."""
+    tails = tail.fit(old.samples), tail.fit(new.samples)
+    if tails[0] and tails[1]:  # which takes the luck of the rejections out of both means
+        basis, was, now, effect = "signing model", tails[0].estimate(), tails[1].estimate(), None
+    else:
+        basis, was, now = "two-sample", old.figures.estimate(), new.figures.estimate()
+        effect = stats.effect_size(*([item.cycles for item in side.samples if item.cycles] for side in (new, old)))
+    alpha = 1 - stats.CONFIDENCE
+    p_value = stats.chance_of_excess(now, was, 1 + tolerance / 100)
+    verdict: Verdict = "unsure"
+    if p_value is not None and p_value < alpha:
+        verdict = "worse"
+    elif p_value is not None and p_value > 1 - alpha:
+        p_better = stats.chance_of_excess(was, now, 1 + max(tolerance, 0) / 100)
+        verdict = "better" if p_better is not None and p_better < alpha else "same"
+    details = {"verdict": verdict, "basis": basis, "p_value": p_value, "effect_size": effect}
+    return _change(key, "cycles", was.value, now.value, tolerance, n_old=old.figures.n, n_new=new.figures.n, **details)
+
+
+def _differences(before: _Side, after: _Side) -> Iterator[str]:
+    """In all but the code, which a reader of the figures must know about."""
+
+    def facts(side: _Side, key: Subject | None) -> dict[str, object]:
+        record = side.run.record
+        if key is None:
+            return {"clock_mhz": record.clock_mhz, "seed": record.seed}
+        return side.images[key].tools | side.images[key].settings.model_dump(exclude={"clock_mhz", "message_bytes"})
+
+    found: dict[str, None] = {}
+    for key in (None, *(key for key in after.images if key in before.images)):
+        was, now = facts(before, key), facts(after, key)
+        for name in was.keys() & now.keys():
+            if was[name] != now[name]:
+                found[f"{name}: {_shown(was[name])}, now {_shown(now[name])}"] = None
+    yield from sorted(found)
+
+
+def _shown(value: object) -> str:
+    return "none" if value in (None, "", ()) else str(value)
