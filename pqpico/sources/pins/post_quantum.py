@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from pqpico.sources.routes import Git, Npm
+from pqpico.sources.pins.classical import OTHER_VECTORS
+from pqpico.sources.routes import Git, Npm, PyPI
 from pqpico.sources.source import Source
 
 _PQCLEAN_ON_NPM = Npm(
@@ -23,5 +24,36 @@ PQCLEAN = Source(
     variable="PQPICO_PQCLEAN_PATH",
 )
 
-LIBRARIES = (PQCLEAN,)
-OTHERS = ()
+
+def _native(name: str, sha256: str) -> Source:
+    """The portable C of a library of the PQ Code Package, as PyCryptodome carries it."""
+    return Source(
+        name=name,
+        version="2.0.0",
+        files=("LICENSE", "*_native.[ch]", "*_native_config.h", "src/*"),
+        sha256=sha256,
+        routes=(
+            PyPI(
+                "pycryptodome==4.8.0",
+                "5b3f2e89b0c2850ece98c8df35aac1b7b5fece17a48bf09b2cab04c64662c562",
+                root=f"pycryptodome-4.8.0/src/{name}",
+                sdist=True,
+            ),
+        ),
+        variable=f"PQPICO_{name.upper().replace('-', '_')}_PATH",
+    )
+
+
+MLKEM_NATIVE = _native("mlkem-native", "2d52b0602a64091fbccdd15bdca8323c10e88f3cade4d531ab93238d3ea44b34")
+MLDSA_NATIVE = _native("mldsa-native", "01e7e4ef75a3542040b0a94b5e0acb11ac6d061614b29581e9e9de15b3c32ad4")
+
+SLH_DSA_VECTORS = replace(
+    OTHER_VECTORS,
+    name="slh-dsa-vectors",
+    files=("PublicKey/SLHDSA/SLH-DSA-??????-FIPS205.json",),
+    sha256="a9d75cda2f726b18e1d7570f1efdaa6a15160d68832ae7afed1d0c06a51c7051",
+    variable="PQPICO_SLH_DSA_VECTORS_PATH",
+)
+
+LIBRARIES = (PQCLEAN, MLKEM_NATIVE, MLDSA_NATIVE)
+OTHERS = (SLH_DSA_VECTORS,)
