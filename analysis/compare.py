@@ -2,7 +2,7 @@
 
 import statistics
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from pqpico.analysis import stats, tail
@@ -133,7 +133,7 @@ def compare_implementations(
     pairs = [
         (base, key)
         for key in chosen.calls
-        if key.impl != baseline and (base := Subject(**vars(key) | {"impl": baseline})) in everything.calls
+        if key.impl != baseline and (base := replace(key, impl=baseline)) in everything.calls
     ]
     if not pairs:
         raise InputError(f"{run.path} has no other implementation of a scheme that {baseline} implements.")
@@ -154,9 +154,11 @@ def _compare(
             result.rows.extend(_changes(key, was, now, tolerance))
     for base, key in dict.fromkeys((base.image, key.image) for base, key in pairs):
         if base in before.images and key in after.images:
-            sizes = before.images[base].sizes, after.images[key].sizes
-            result.rows.append(_change(key, "flash", *(item.flash_bytes for item in sizes), tolerance))
-            result.rows.append(_change(key, "static", *(item.static_ram_bytes for item in sizes), tolerance))
+            old_sizes, new_sizes = before.images[base].sizes, after.images[key].sizes
+            result.rows.append(_change(key, "flash", old_sizes.flash_bytes, new_sizes.flash_bytes, tolerance))
+            result.rows.append(
+                _change(key, "static", old_sizes.static_ram_bytes, new_sizes.static_ram_bytes, tolerance)
+            )
     return result
 
 
@@ -177,28 +179,27 @@ def _check_timed_alike(old: Run, new: Run) -> None:
         )
 
 
-def _change(key: Subject, metric: Metric, old: float, new: float, tolerance: float, **details: object) -> Change:
-    """Exact, unless the details give a verdict."""
+def _change(key: Subject, metric: Metric, old: float, new: float, tolerance: float) -> Change:
+    """Taking both figures as exact."""
     is_worse, is_better = 100 * new > (100 + tolerance) * old, 100 * new < (100 - max(tolerance, 0)) * old
-    figures = {
-        "metric": metric,
-        "old": round(old, 1),
-        "new": round(new, 1),
-        "change_percent": round(100 * (new / old - 1), 3) if old else None if new else 0,
-        "ratio": round(old / new, 4) if new else None,
-        "verdict": "worse" if is_worse else "better" if is_better else "same",
-    }
-    return Change(**vars(key) | figures | details)
+    return Change(
+        **vars(key),
+        metric=metric,
+        old=round(old, 1),
+        new=round(new, 1),
+        change_percent=round(100 * (new / old - 1), 3) if old else None if new else 0,
+        ratio=round(old / new, 4) if new else None,
+        verdict="worse" if is_worse else "better" if is_better else "same",
+    )
 
 
 def _changes(key: Subject, old: _Calls, new: _Calls, tolerance: float) -> Iterator[Change]:
     by_input = {sample.input_sha256: sample for sample in old.samples if sample.input_sha256}
     paired = [(by_input[item.input_sha256], item) for item in new.samples if item.input_sha256 in by_input]
     if paired:
-        means = [statistics.fmean(pair[side].cycles or 0 for pair in paired) for side in (0, 1)]
-        yield _change(
-            key, "cycles", means[0], means[1], tolerance, basis="paired", n_old=len(paired), n_new=len(paired)
-        )
+        before, after = (statistics.fmean(pair[side].cycles or 0 for pair in paired) for side in (0, 1))
+        change = _change(key, "cycles", before, after, tolerance)
+        yield replace(change, basis="paired", n_old=len(paired), n_new=len(paired))
     elif old.figures.n and new.figures.n:
         yield _tested(key, old, new, tolerance)
 
@@ -215,9 +216,9 @@ def _tested(key: Subject, old: _Calls, new: _Calls, tolerance: float) -> Change:
     """Worse, or within the tolerance, only if a one-sided test says so. Between the two it is unsure."""
     tails = tail.fit(old.samples), tail.fit(new.samples)
     if tails[0] and tails[1]:  # which takes the luck of the rejections out of both means
-        basis, was, now, effect = "signing model", tails[0].estimate(), tails[1].estimate(), None
+        was, now, effect = tails[0].estimate(), tails[1].estimate(), None
     else:
-        basis, was, now = "two-sample", old.figures.estimate(), new.figures.estimate()
+        was, now = old.figures.estimate(), new.figures.estimate()
         effect = stats.effect_size(*([item.cycles for item in side.samples if item.cycles] for side in (new, old)))
     alpha = 1 - stats.CONFIDENCE
     p_value = stats.chance_of_excess(now, was, 1 + tolerance / 100)
@@ -227,8 +228,15 @@ def _tested(key: Subject, old: _Calls, new: _Calls, tolerance: float) -> Change:
     elif p_value is not None and p_value > 1 - alpha:
         p_better = stats.chance_of_excess(was, now, 1 + max(tolerance, 0) / 100)
         verdict = "better" if p_better is not None and p_better < alpha else "same"
-    details = {"verdict": verdict, "basis": basis, "p_value": p_value, "effect_size": effect}
-    return _change(key, "cycles", was.value, now.value, tolerance, n_old=old.figures.n, n_new=new.figures.n, **details)
+    return replace(
+        _change(key, "cycles", was.value, now.value, tolerance),
+        verdict=verdict,
+        basis="signing model" if all(tails) else "two-sample",
+        n_old=old.figures.n,
+        n_new=new.figures.n,
+        p_value=p_value,
+        effect_size=effect,
+    )
 
 
 def _differences(before: _Side, after: _Side) -> Iterator[str]:

@@ -107,7 +107,6 @@ def _figures(samples: list[Sample]) -> Figures:
     if failure := next((sample.status for sample in samples if sample.status != OK), None):
         return Figures(*key, n=len(timed), failure=failure)
 
-    # One frame and one pass for each statistic: a full campaign has hundreds of rows.
     frame = pd.DataFrame({name: [getattr(sample, name) for sample in samples] for name in _MEASURED}, dtype="float64")
     medians, most = (_known(frame.agg(name)) for name in ("median", "max"))
     of_cycles = _known(frame["cycles"].agg(["mean", "std", "min"]))

@@ -139,7 +139,7 @@ def fit(samples: Sequence[Sample]) -> Tail | None:
 def _mean_counts(scheme: str) -> NDArray[np.float64]:
     """For each signature: one success, and so many failures of each kind."""
     *failures, success = chances(scheme)
-    return np.array([success, *failures]) / success
+    return np.array([1, *(failure / success for failure in failures)])
 
 
 @cache
