@@ -1,4 +1,4 @@
-/* The layout of an image. CMake fills in the @names@, and the SDK's crt0 needs the __names.
+/* The layout of an image. pqpico/build fills in the @names@, and the SDK's crt0 needs the __names.
  *
  * SRAM, from the bottom:
  *   the scheme's stack, so that an overflow runs into the MPU's guard and not into data

@@ -1,18 +1,24 @@
 """Resolves a manifest into the files and options of one image."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from pqpico import resources
+from pqpico.build.compiling import TARGET, WARNINGS, Unit
 from pqpico.build.settings import BuildSettings
 from pqpico.catalog import Implementation
 from pqpico.errors import InputError
-from pqpico.files import digest_of, files_below, tree_digest
+from pqpico.files import digest_of
 from pqpico.protocol import messages
 from pqpico.sources import pins
-from pqpico.sources.source import Located
+from pqpico.sources.source import Located, Source
+
+HARNESS = resources.FIRMWARE / "harness"
+
+_OPTIONS = (*TARGET, "-g", "-DNDEBUG", "-std=gnu11", "-ffunction-sections", "-fdata-sections")
+_COMPILED = (".c", ".S", ".s")
 
 
 @dataclass(frozen=True)
@@ -27,46 +33,73 @@ class Recipe:
     result_bytes: int
 
     @staticmethod
-    def of(implementation: Implementation, settings: BuildSettings) -> "Recipe":
-        manifest, scheme = implementation.manifest, implementation.scheme
+    def of(
+        implementation: Implementation, settings: BuildSettings, locate: Callable[[Source], Located] = Source.locate
+    ) -> "Recipe":
+        scheme = implementation.scheme
+        manifest = implementation.manifest.of_scheme(scheme.name)
         named = re.findall(r"\{([\w-]+)\}", " ".join([*manifest.files, *manifest.includes]))
-        sources = {name: source.locate() for name, source in pins.FOR_SCHEMES.items() if name in named}
+        sources = {name: locate(source) for name, source in pins.FOR_SCHEMES.items() if name in named}
         roots = {"firmware": resources.FIRMWARE} | {name: source.path for name, source in sources.items()}
 
-        def fill_in(text: str) -> str:
-            return text.replace("{scheme}", scheme.name).replace("{SCHEME}", scheme.name.replace("-", "").upper())
-
         def paths(patterns: tuple[str, ...]) -> list[Path]:
-            return [path for text in patterns for path in _expand(fill_in(text), roots, implementation.folder)]
+            return list(
+                dict.fromkeys(path for text in patterns for path in _expand(text, roots, implementation.folder))
+            )
 
+        files = [file for file in paths(manifest.files) if file.suffix in _COMPILED]
+        if not files:
+            raise InputError(f"{implementation.folder / 'manifest.toml'} names no .c, .S or .s file.")
         operations = scheme.operations.values()
         return Recipe(
             implementation=implementation,
             settings=settings,
             sources=sources,
-            files=paths(manifest.files),
+            files=files,
             includes=paths(manifest.includes),
-            options=[*(f"-D{fill_in(define)}" for define in manifest.defines), *settings.compiler_options()],
+            options=[*(f"-D{define}" for define in manifest.defines), *manifest.cflags, *settings.compiler_options()],
             request_bytes=max(messages.request_room(item, settings.message_bytes) for item in operations),
             result_bytes=max(messages.result_room(item) for item in operations),
         )
 
+    @property
+    def heap_bytes(self) -> int:
+        return self.implementation.manifest.of_scheme(self.implementation.scheme.name).heap_bytes
+
+    @property
+    def places(self) -> dict[Path, str]:
+        """The name that each folder has in the image's debug information. Of two that match, the later wins."""
+        ours = {resources.FIRMWARE: "firmware", self.implementation.folder: "scheme"}
+        return ours | {source.path: name for name, source in self.sources.items()}
+
+    def units(self) -> list[Unit]:
+        """Third-party files, and then ours, in the order in which they lie in flash."""
+        options = (*_OPTIONS, *(f"-I{folder}" for folder in (HARNESS / "include", *self.includes)), *self.options)
+        ours = [file for file in self.files if file.is_relative_to(resources.FIRMWARE)]
+        return [
+            *(Unit(file, options) for file in self.files if file not in ours),
+            *(Unit(file, (*options, *WARNINGS)) for file in ours),
+        ]
+
     def digest(self) -> str:
-        """Of all that decides the scheme's part of the image, wherever its folders are."""
-        implementation = self.implementation
-        third_party = [source.path for source in self.sources.values()]
-        folders = dict.fromkeys([implementation.folder, *self.includes, *(file.parent for file in self.files)])
+        """Of all that decides the scheme's part of the image, but for the contents of the files that are not pinned."""
+        pinned = [source.path for source in self.sources.values()]
+        folders = dict.fromkeys([*self.includes, *(file.parent for file in self.files)])
+        own = [folder for folder in folders if not any(folder.is_relative_to(root) for root in pinned)]
         return digest_of(
-            str(implementation),
+            str(self.implementation),
             self.settings.model_dump(),
-            [self.request_bytes, self.result_bytes],
+            [self.request_bytes, self.result_bytes, self.heap_bytes, list(self.implementation.scheme.operations)],
             {name: source.sha256 for name, source in self.sources.items()},
-            [
-                tree_digest(folder, files_below(folder))
-                for folder in folders
-                if not any(folder.is_relative_to(root) for root in third_party)
-            ],
+            [[portable(str(word)) for word in (unit.source, *unit.options)] for unit in self.units()],
+            # A new header may hide another of the same name.
+            [sorted(str(header.relative_to(folder)) for header in folder.rglob("*.h")) for folder in own],
         )
+
+
+def portable(text: str) -> str:
+    """With our own files named from the firmware's folder, so that it is the same in every checkout."""
+    return text.replace(f"{resources.FIRMWARE}/", "")
 
 
 def _expand(pattern: str, roots: dict[str, Path], folder: Path) -> Iterator[Path]:

@@ -9,7 +9,7 @@ from pqpico.errors import InputError
 DEFAULT_MESSAGE_BYTES = 8192
 """The longest message among NIST's ACVP vectors."""
 
-_SRAM_BYTES = 256 * 1024
+MAIN_SRAM_BYTES = 256 * 1024
 _LOWEST_MHZ, _HIGHEST_MHZ = 18, 200
 
 
@@ -29,7 +29,7 @@ class BuildSettings(Frozen):
             possible = [mhz for mhz in range(_LOWEST_MHZ, _HIGHEST_MHZ + 1) if can_make_clock(mhz)]
             nearest = min(possible, key=lambda mhz: abs(mhz - self.clock_mhz))
             raise InputError(f"The RP2040 cannot be set to {self.clock_mhz} MHz. The nearest is --clock {nearest}.")
-        if self.stack_bytes is not None and (self.stack_bytes % 8 or not 0 < self.stack_bytes < _SRAM_BYTES):
+        if self.stack_bytes is not None and (self.stack_bytes % 8 or not 0 < self.stack_bytes < MAIN_SRAM_BYTES):
             raise InputError(
                 f"--stack must be a multiple of 8 bytes and less than 256K, not {self.stack_bytes:,} bytes."
             )

@@ -1,5 +1,6 @@
 """Reads scheme folders: FAMILY/family.toml, and FAMILY/IMPL/manifest.toml."""
 
+import fnmatch
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -41,7 +42,10 @@ def _implementations(path: Path, families: dict[str, list[Scheme]]) -> Iterator[
     if family not in families:
         raise InputError(f"{path}: there is no family {family!r}, and no family.toml. {suggestion(family, families)}")
     schemes = {scheme.name: scheme for scheme in families[family]}
+    for pattern in manifest.per_scheme:
+        if not fnmatch.filter(schemes, pattern):
+            raise InputError(f"{path}: per_scheme: {family} has no scheme {pattern!r}. {suggestion(pattern, schemes)}")
     for name in manifest.schemes or schemes:
         if name not in schemes:
             raise InputError(f"{path}: {family} has no scheme {name!r}. {suggestion(name, schemes)}")
-        yield Implementation(schemes[name], checked_name(path.parent.name, path), path.parent, manifest)
+        yield Implementation(schemes[name], checked_name(path.parent.name, path), path.parent, manifest.of_scheme(name))

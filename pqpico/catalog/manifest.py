@@ -1,15 +1,51 @@
 """An implementation's manifest.toml. docs/schemes.md explains it."""
 
-from pydantic import BaseModel, ConfigDict
+import fnmatch
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, NonNegativeInt
 
 
-class Manifest(BaseModel):
+class _Additions(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
+    files: tuple[str, ...] = ()
+    includes: tuple[str, ...] = ()
+    defines: tuple[str, ...] = ()
+    cflags: tuple[str, ...] = ()
+
+
+class PerScheme(_Additions):
+    """Its lists add to the manifest's, and its other keys replace the manifest's."""
+
+    heap_bytes: NonNegativeInt | None = None
+    campaigns: tuple[Literal["quick", "paper", "full"], ...] | None = None
+
+
+class Manifest(_Additions):
     description: str = ""
     reference: bool = False
     schemes: tuple[str, ...] = ()
-    files: tuple[str, ...]
-    includes: tuple[str, ...] = ()
-    defines: tuple[str, ...] = ()
-    heap_bytes: int = 16 * 1024
+    heap_bytes: NonNegativeInt = 16 * 1024
+    campaigns: tuple[Literal["quick", "paper", "full"], ...] | None = None
+    """The campaigns that take it when no selector is given."""
+    per_scheme: dict[str, PerScheme] = {}
+    """By a scheme's name or a glob."""
+
+    def of_scheme(self, name: str) -> "Manifest":
+        """As it stands for one scheme: with that scheme's tables merged in, and its name filled in."""
+        values = self.model_dump(exclude={"per_scheme"})
+        for pattern, table in self.per_scheme.items():
+            if fnmatch.fnmatchcase(name, pattern):
+                for key, value in table.model_dump(exclude_none=True).items():
+                    values[key] = values[key] + value if key in _Additions.model_fields else value
+        words = {"scheme": name, "SCHEME": name.replace("-", "").upper(), "parameter": name.rpartition("-")[2]}
+
+        def fill_in(text: str) -> str:
+            for word, value in words.items():
+                text = text.replace(f"{{{word}}}", value)
+            return text
+
+        return Manifest.model_validate(
+            values | {key: tuple(map(fill_in, values[key])) for key in _Additions.model_fields}
+        )

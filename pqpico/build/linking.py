@@ -1,0 +1,102 @@
+"""Links the harness, the SDK and a scheme into an image, and says what each takes."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from pqpico import resources, tools
+from pqpico.build.compiling import TARGET
+from pqpico.build.elf import Elf
+from pqpico.build.image import Sizes
+from pqpico.build.program import FLASH
+from pqpico.build.recipe import Recipe
+from pqpico.build.sdk import Sdk
+from pqpico.build.settings import MAIN_SRAM_BYTES, BuildSettings
+from pqpico.catalog import Implementation
+from pqpico.errors import InputError
+from pqpico.sources.toolchain import Toolchain
+
+SCRIPT = resources.FIRMWARE / "harness/image.ld"
+ARCHIVE = "libscheme.a"
+"""image.ld finds the scheme's sections by this name."""
+
+_LEAST_STACK_BYTES = 1024
+
+
+class DoesNotFitError(InputError):
+    """`needed_bytes` is for the whole image, harness included, with the stack asked for, or else with 1 KiB."""
+
+    def __init__(self, implementation: Implementation, memory: Literal["sram", "flash"], excess_bytes: int) -> None:
+        self.implementation, self.memory = implementation, memory
+        self.room_bytes = MAIN_SRAM_BYTES if memory == "sram" else len(FLASH)
+        self.needed_bytes = self.room_bytes + excess_bytes
+        advice = " A smaller --stack, a shorter message or --code flash may make room." * (memory == "sram")
+        super().__init__(
+            f"{implementation} does not fit in the chip's {memory.replace('sram', 'SRAM')} by {excess_bytes:,} bytes: "
+            f"it needs {self.needed_bytes:,}.{advice}"
+        )
+
+
+def optimise_together(objects: Sequence[Path], settings: BuildSettings, toolchain: Toolchain) -> Path:
+    """Link-time optimisation of the scheme alone, so that its code stays apart from the harness's."""
+    folder = objects[0].parent
+    options = [*TARGET, "-g", "-ffunction-sections", "-fdata-sections", *settings.compiler_options()]
+    options += ["-r", "-nostdlib", "-flinker-output=nolto-rel", "-flto-partition=one"]
+    options += [f"-ffile-prefix-map={folder}=build", "-Wl,--gc-sections,--undefined=pq_operations"]
+    tools.run(toolchain.gcc, *options, "-o", "scheme.o", *(path.name for path in objects), cwd=folder)
+    return folder / "scheme.o"
+
+
+def link(recipe: Recipe, harness: Sequence[Path], scheme: Sequence[Path], sdk: Sdk, toolchain: Toolchain) -> Path:
+    """Leaves image.elf and image.map beside the objects."""
+    folder, settings = scheme[0].parent, recipe.settings
+    tools.run(toolchain.gcc.with_name("arm-none-eabi-ar"), "qcsD", folder / ARCHIVE, *scheme)
+
+    def attempt(stack_bytes: int) -> None:
+        values = {
+            "CODE_REGION": "RAM" if settings.code == "sram" else "FLASH",
+            "STACK_BYTES": stack_bytes,
+            "HEAP_BYTES": recipe.heap_bytes,
+            "REQUEST_BYTES": recipe.request_bytes,
+            "RESULT_BYTES": recipe.result_bytes,
+        }
+        (folder / "image.ld").write_text(re.sub(r"@PQ_(\w+)@", lambda name: str(values[name[1]]), SCRIPT.read_text()))
+        options = [*sdk.link_options, "-Wl,--script=image.ld,-Map=image.map", "-o", "image.elf"]
+        try:
+            tools.run(toolchain.gcc, *options, *harness, *sdk.objects, ARCHIVE, cwd=folder, env=env)
+        except tools.ToolError as error:
+            excess = dict(re.findall(r"region `(\w+)' overflowed by (\d+) bytes", error.output))
+            if "FLASH" in excess:
+                raise DoesNotFitError(recipe.implementation, "flash", int(excess["FLASH"])) from error
+            if "RAM" in excess:
+                raise DoesNotFitError(recipe.implementation, "sram", int(excess["RAM"])) from error
+            raise
+
+    env = tools.build_environment() | {"LC_ALL": "C"}
+    try:
+        attempt(settings.stack_bytes or 0)
+    except (tools.ToolError, DoesNotFitError):
+        if settings.stack_bytes:
+            raise
+        # What is left for the stack may be less than nothing, and then the linker cannot say by how much.
+        attempt(_LEAST_STACK_BYTES)
+    return folder / "image.elf"
+
+
+def sizes(elf: Elf, settings: BuildSettings) -> Sizes:
+    def between(start: str, end: str) -> int:
+        return elf.symbols[end] - elf.symbols[start]
+
+    text, data, bss = (len(elf.section(f".scheme_{name}")) for name in ("text", "data", "bss"))
+    static_ram = data + bss + (text if settings.code == "sram" else 0)
+    return Sizes(
+        flash_bytes=text + data,
+        static_ram_bytes=static_ram,
+        harness_flash_bytes=between("__flash_binary_start", "__flash_binary_end") - text - data,
+        harness_ram_bytes=between("pq_stack_top", "pq_heap_bottom")
+        - static_ram
+        + between("__StackBottom", "__StackTop"),
+        stack_room_bytes=between("pq_stack_bottom", "pq_stack_top"),
+        heap_room_bytes=between("pq_heap_bottom", "pq_heap_top"),
+    )
