@@ -9,10 +9,10 @@ from pqpico import faults
 from pqpico.build.elf import Elf
 from pqpico.build.image import Image
 from pqpico.catalog import Operation, Values
-from pqpico.errors import CheckError
+from pqpico.errors import CheckError, InputError
 from pqpico.protocol import counters
 from pqpico.protocol.frames import Type
-from pqpico.protocol.messages import MOST_DEADLINE_US, Greeting, Identity, Request, Result
+from pqpico.protocol.messages import FLASH_INPUTS_OFFSET, MOST_DEADLINE_US, Greeting, Identity, Request, Result
 from pqpico.protocol.session import RebootedError, Session
 
 _LEAST_DEADLINE_S = 5
@@ -52,7 +52,11 @@ class Call:
 
 
 def deadline_us(
-    operation: Operation, clock_mhz: int, timeout_s: float | None = None, simulated_cycles: int | None = None
+    operation: Operation,
+    clock_mhz: int,
+    timeout_s: float | None = None,
+    simulated_cycles: int | None = None,
+    msg_bytes: int = 0,
 ) -> int:
     """The user's time-out; or else by the simulator's count, if there is one; or else by the typical time."""
     if timeout_s:
@@ -60,7 +64,8 @@ def deadline_us(
     elif simulated_cycles:
         seconds = _LEAST_DEADLINE_S + _DEADLINE_IN_SIMULATED_CALLS * simulated_cycles / clock_mhz / 1e6
     else:
-        seconds = max(_LEAST_DEADLINE_S, _DEADLINE_IN_TYPICAL_CALLS * operation.typical_ms / 1000 * 125 / clock_mhz)
+        typical_s = operation.expected_ms(msg_bytes) / 1000 * 125 / clock_mhz
+        seconds = max(_LEAST_DEADLINE_S, _DEADLINE_IN_TYPICAL_CALLS * typical_s)
     return min(MOST_DEADLINE_US, max(1000, round(seconds * 1e6)))
 
 
@@ -70,6 +75,8 @@ class Target(ABC):
 
     image: Image
     session: Session
+    flash_inputs = b""
+    """What `load` puts into flash after the image."""
 
     def __enter__(self) -> Self:
         return self
@@ -83,6 +90,13 @@ class Target(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    def flash_contents(self) -> bytes:
+        """The image, and then any inputs that are too long for SRAM."""
+        flash = self.image.flash()
+        if self.flash_inputs and len(flash) > FLASH_INPUTS_OFFSET:
+            raise InputError(f"{self.image.record} has {len(flash):,} bytes, and leaves no room for inputs in flash.")
+        return flash.ljust(FLASH_INPUTS_OFFSET, b"\xff") + self.flash_inputs if self.flash_inputs else flash
 
     def reset(self) -> None:
         self.load(self.image)
@@ -107,6 +121,9 @@ class Target(ABC):
     def call(self, request: Request) -> Call:
         """Raises CallError if the firmware faults; the target is then ready for the next call."""
         record = self.image.record
+        if request.in_flash and (wanted := request.flash_inputs()) != self.flash_inputs:
+            self.flash_inputs = wanted
+            self.reset()
         working_s = (1 + request.warm) * request.deadline_us / 1e6 * self.slowness
         try:
             payload = self.exchange(Type.CALL, Type.RESULT, request.encode(), working_s)

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "fault.h"
+#include "generator.h"
+#include "hardware/regs/addressmap.h"
 #include "hardware/sync.h"
 #include "memory.h"
 #include "stopwatch.h"
@@ -12,14 +14,29 @@
 #define FENCE_BYTES 4
 
 static pq_input coins_left;
+static bool has_generator;
 
 static size_t padded(size_t bytes) {
     return (bytes + 3) & ~3u;
 }
 
+static bool is_in_flash(const pq_request *request, int field) {
+    return request->flags & (uint32_t)PQ_FIRST_IN_FLASH << field;
+}
+
+__attribute__((noinline)) static int overdraw(uint8_t *output, size_t bytes, uint32_t caller) {
+    if (!has_generator) {
+        pq_fault(PQ_OUT_OF_COINS, caller);
+    }
+    size_t coins = coins_left.bytes;
+    pq_randombytes(output, coins);
+    pq_generate(output + coins, bytes - coins);
+    return 0;
+}
+
 int pq_randombytes(uint8_t *output, size_t bytes) {
     if (bytes > coins_left.bytes) {
-        pq_fault(PQ_OUT_OF_COINS, PQ_CALLER);
+        return overdraw(output, bytes, PQ_CALLER);
     }
     memcpy(output, coins_left.data, bytes);
     coins_left.data += bytes;
@@ -48,11 +65,14 @@ enum pq_refusal pq_check_request(const pq_request *request, size_t bytes,
     /* In 64 bits, so that no length can wrap a sum. */
     uint64_t request_bytes = sizeof *request + ((request->coin_bytes + 3ull) & ~3ull);
     uint64_t result_bytes = sizeof(pq_result);
+    uint64_t flash_bytes = PQ_FLASH_INPUTS_OFFSET;
     for (int i = 0; i < PQ_MAX_FIELDS; i++) {
-        request_bytes += (request->input_bytes[i] + 3ull) & ~3ull;
+        *(is_in_flash(request, i) ? &flash_bytes : &request_bytes) +=
+            (request->input_bytes[i] + 3ull) & ~3ull;
         result_bytes += ((request->output_bytes[i] + 3ull) & ~3ull) + FENCE_BYTES;
     }
-    if (request_bytes != bytes || result_bytes > result_room_bytes) {
+    if (request_bytes != bytes || result_bytes > result_room_bytes ||
+        flash_bytes > PICO_FLASH_SIZE_BYTES) {
         return PQ_MALFORMED_CALL;
     }
     return find_operation(request) ? PQ_NOT_REFUSED : PQ_UNKNOWN_OPERATION;
@@ -61,11 +81,15 @@ enum pq_refusal pq_check_request(const pq_request *request, size_t bytes,
 /* Clears the outputs too, so that a warm-up's answer cannot pass for the timed call's. */
 static void lay_out(const pq_request *request, pq_result *result, pq_call *call) {
     coins_left = (pq_input){request->data, request->coin_bytes};
-    const uint8_t *input = request->data + padded(request->coin_bytes);
+    has_generator = request->flags & PQ_GENERATOR;
+    pq_seed_generator(coins_left);
+    const uint8_t *in_sram = request->data + padded(request->coin_bytes);
+    const uint8_t *in_flash = (const uint8_t *)XIP_BASE + PQ_FLASH_INPUTS_OFFSET;
     uint8_t *output = result->data;
     for (int i = 0; i < PQ_MAX_FIELDS; i++) {
-        call->in[i] = (pq_input){input, request->input_bytes[i]};
-        input += padded(request->input_bytes[i]);
+        const uint8_t **input = is_in_flash(request, i) ? &in_flash : &in_sram;
+        call->in[i] = (pq_input){*input, request->input_bytes[i]};
+        *input += padded(request->input_bytes[i]);
 
         size_t room = request->output_bytes[i];
         call->out[i] = (pq_output){output, room};
@@ -106,8 +130,8 @@ static size_t run_pass(const pq_request *request, size_t bytes, pq_result *resul
     result->status = pq_step_untimed(operation->prepare, &call);
     if (result->status == 0) {
         pq_memory_paint();
-        result->status =
-            pq_step_timed(operation->run, &call, !request->warm, trigger, &result->readings);
+        result->status = pq_step_timed(operation->run, &call, !(request->flags & PQ_WARM), trigger,
+                                       &result->readings);
         result->stack_bytes = pq_stack_used_bytes();
         result->heap_bytes = pq_heap_used_bytes();
     }
@@ -125,7 +149,7 @@ static size_t run_pass(const pq_request *request, size_t bytes, pq_result *resul
 size_t pq_perform(const pq_request *request, size_t bytes, uint32_t sequence, pq_result *result) {
     uint32_t interrupts = save_and_disable_interrupts();
     pq_flush_flash_cache(); /* so that nothing that came before shows in the cycles */
-    if (request->warm) {
+    if (request->flags & PQ_WARM) {
         pq_fault_arm(sequence, request->deadline_us);
         run_pass(request, bytes, result, false);
     }

@@ -46,6 +46,16 @@ enum pq_fault_cause {
     PQ_INPUT_MODIFIED,
 };
 
+enum pq_request_flag {
+    PQ_WARM = 1,
+    PQ_GENERATOR = 2,          /* it goes on from the coins when they are used up */
+    PQ_FIRST_IN_FLASH = 1 << 8 /* and the next three bits, for the other inputs */
+};
+
+/* Inputs in flash lie end to end from here, each padded to a word. They are flashed with the image.
+ */
+#define PQ_FLASH_INPUTS_OFFSET (512 * 1024)
+
 typedef struct {
     uint16_t magic;
     uint8_t version;
@@ -66,12 +76,12 @@ typedef struct {
 
 typedef struct {
     char operation[16];
-    uint32_t warm;
+    uint32_t flags;
     uint32_t deadline_us;
     uint32_t coin_bytes;
     uint32_t input_bytes[PQ_MAX_FIELDS];
     uint32_t output_bytes[PQ_MAX_FIELDS];
-    uint8_t data[]; /* the coins and then the inputs, each padded to a word */
+    uint8_t data[]; /* the coins and then the inputs in SRAM, each padded to a word */
 } pq_request;
 
 typedef struct {

@@ -26,30 +26,29 @@ class Outcome:
 
 def request_for(case: Case, operation: Operation, image: ImageRecord, campaign: Campaign) -> Request:
     """Only a timed call is worth a warm-up."""
-    warm = case.group == "timed" and campaign.cache == "warm" and not operation.is_slow
-    return Request(
-        operation,
-        case.inputs,
-        warm,
-        deadline_us(operation, image.settings.clock_mhz, campaign.timeout_s, case.simulated_cycles),
-    )
+    warm = case.run > 0 and campaign.cache == "warm" and not operation.is_slow
+    clock_mhz, msg_bytes = image.settings.clock_mhz, case.msg_bytes or 0
+    deadline = deadline_us(operation, clock_mhz, campaign.timeout_s, case.simulated_cycles, msg_bytes)
+    return Request(operation, case.inputs, warm, deadline, case.in_flash)
 
 
 def weight_ms(case: Case, operation: Operation) -> float:
     """Roughly the simulator's work for a case, for estimates of the time left."""
     link_ms = 25
-    return link_ms + operation.typical_ms * (2 if case.group == "timed" else 1)
+    return link_ms + operation.expected_ms(case.msg_bytes or 0) * (2 if case.run and not operation.is_slow else 1)
 
 
 def wrong_answer(outcome: Outcome, oracle: Oracle) -> str | None:
     case, call = outcome.case, outcome.call
+    if case.unlike:
+        return f"{outcome}: gave the same {' and '.join(case.unlike)}." if call.outputs == case.unlike else None
     if not case.accepted:
         return f"{outcome}: accepted inputs that must be rejected." if call.status == 0 else None
     if call.status != 0:
         return f"{outcome}: failed with status {call.status} on valid inputs."
     if case.expected is None:
         right = oracle.verify(case.operation, case.key_pair | case.inputs, call.outputs)
-        return None if right else f"{outcome}: {oracle.name} finds the outputs wrong."
+        return None if right else f"{outcome}: the outputs are wrong, by {oracle.name}."
     for name, expected in case.expected.items():
         if (given := call.outputs[name]) != expected:
             at = next(

@@ -14,13 +14,12 @@ from pqpico.target import Target
 
 
 def unmeasured(case: Case, request: Request, image: ImageRecord, status: str) -> Sample:
-    message = case.inputs.get("msg", (case.expected or {}).get("msg"))
     return Sample(
         scheme=image.scheme,
         impl=image.impl,
         image=image.name,
         operation=case.operation,
-        msg_bytes=None if message is None else len(message),
+        msg_bytes=case.msg_bytes,
         cache="warm" if request.warm else "cold",
         run=case.run,
         input_sha256=case.input_sha256,

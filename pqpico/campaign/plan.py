@@ -1,30 +1,27 @@
 """Every input of a campaign. They follow from seed, scheme, operation and run, never from the implementation."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+from pqpico.campaign import scope
+from pqpico.campaign.scope import operations
 from pqpico.catalog import Field, Operation, Scheme, Values
-from pqpico.catalog.kinds import MAKES_INPUT_OF
+from pqpico.catalog.kinds import MADE_FIELDS, MAKES_INPUT_OF, OPERATIONS
 from pqpico.oracles import nistkat, oracle_for
-from pqpico.oracles.base import Vector
+from pqpico.oracles.base import Oracle, Vector
+from pqpico.protocol.messages import MOST_SRAM_INPUT_BYTES, too_long_for_sram
 from pqpico.runs.cases import Case, Group
 from pqpico.runs.record import Campaign
 
-_QUICK_SHARE = 5
-"""`quick` makes one run for every five of the paper's."""
+__all__ = ["Planner", "draw", "operations", "reader"]
 
-_QUICK_RUNS_IF_SLOW = 3
-_QUICK_LONGEST_MS = 60_000
 _SEEDED_CASES = 3
 _LONGEST_SEEDED_BYTES = 300
-
-_PUBLISHED_BUDGET_MS = {"quick": 8_000, "paper": 60_000, "full": float("inf")}
-"""The chip's time for one operation's published vectors. It leaves out some of Wycheproof's, and none of NIST's."""
 
 _WORTH_DAMAGING = {
     "decaps": ("ct",),
     "verify": ("sig", "msg", "ctx", "pk"),
-    "decrypt": ("ct",),
+    "decrypt": ("ct", "ad", "nonce", "key"),
     "derive": ("pk",),
 }
 
@@ -34,36 +31,61 @@ def draw(count: int, *label: object) -> bytes:
     return hashlib.shake_256("/".join(map(str, ("pqpico", *label))).encode()).digest(count)
 
 
-def operations(scheme: Scheme, campaign: Campaign) -> list[Operation]:
-    if campaign.operations:
-        return [operation for name, operation in scheme.operations.items() if name in campaign.operations]
-    everything = campaign.name != "quick"
-    return [item for item in scheme.operations.values() if everything or item.typical_ms <= _QUICK_LONGEST_MS]
+def reader(*label: object) -> Callable[[int], bytes]:
+    """Gives the bytes of `draw` piece by piece."""
+    drawn = 0
+
+    def read(count: int) -> bytes:
+        nonlocal drawn
+        drawn += count
+        return draw(drawn, *label)[drawn - count :]
+
+    return read
 
 
 class Planner:
-    def __init__(self, scheme: Scheme, campaign: Campaign, seed: int) -> None:
+    def __init__(self, scheme: Scheme, campaign: Campaign, seed: int, oracle: Oracle | None = None) -> None:
         self._scheme, self._campaign, self._seed = scheme, campaign, seed
-        self._oracle = oracle_for(scheme)
+        self._oracle = oracle or oracle_for(scheme)
+        self._answers: dict[tuple[object, ...], Values | None] = {}
 
     def cases(self) -> list[Case]:
         chosen = operations(self._scheme, self._campaign)
         vectors = list(self._oracle.published())
+        once = [item.name for item in chosen if scope.runs_once(self._scheme, item, self._campaign)]
         cases = [case for operation in chosen for case in self._published(operation, vectors)]
-        if self._scheme.nistkat_sha256 and len(chosen) == len(self._scheme.operations):
-            cases += self._nistkat()
+        if self._scheme.nistkat_sha256:
+            cases += self._nistkat(chosen)
+        for name in once:
+            cases = _with_one_timed(cases, name)
         for operation in chosen:
-            cases += [*self._seeded(operation), *self._damaged(operation), *self.timed(operation)]
+            cases += [*self._seeded(operation), *self._damaged(operation)]
+            if not any(case.run for case in cases if case.operation == operation.name):
+                cases += self.timed(operation)
         return cases
+
+    def _perform(self, operation: Operation, values: Values) -> Values | None:
+        inputs = _inputs_of(operation, values)
+        key = (operation.name, *inputs.values())
+        if key not in self._answers:
+            self._answers[key] = self._oracle.perform(operation.name, inputs)
+        return self._answers[key]
 
     def _fresh_values(self, operation: Operation, label: Sequence[object], msg_bytes: int | None) -> Values:
         """Valid inputs for an operation, and the key pair behind them. With no length, lengths vary too."""
         label = (self._seed, self._scheme.name, operation.name, *label)
+        if operation.name not in OPERATIONS.get(self._scheme.kind, ()):
+            own = self._oracle.inputs(operation.name, reader(*label, "own"))
+            return self._free_inputs(operation, label, msg_bytes, made=own) | own
         values: Values = {}
 
-        def made_by(step: str, party: str = "") -> Values:
-            free = self._free_inputs(self._scheme.operations[step], (*label, step, party), msg_bytes)
-            made = free | (self._oracle.perform(step, values | free) or {})
+        def made_by(name: str, party: str = "") -> Values:
+            step = self._scheme.all_operations[name]
+            if name == "keygen" and any(field.min_bytes > MOST_SRAM_INPUT_BYTES for field in step.outputs):
+                free = self._only_key_coins(step)
+            else:
+                free = self._free_inputs(step, (*label, name, party), msg_bytes)
+            made = free | (self._perform(step, values | free) or {})
             return {name: value for name, value in made.items() if name != "coins"}
 
         if operation.input("pk") or operation.input("sk"):
@@ -74,27 +96,42 @@ class Planner:
             values |= made_by(MAKES_INPUT_OF[operation.name])
         return self._free_inputs(operation, label, msg_bytes) | values
 
-    def _free_inputs(self, operation: Operation, label: Sequence[object], msg_bytes: int | None) -> Values:
+    def _only_key_coins(self, keygen: Operation) -> Values:
+        """A key that goes into flash serves every call, so that it is stored and flashed once."""
+        if self._scheme.nistkat_sha256:
+            return nistkat.free_inputs(self._scheme)["keygen"]
+        return self._free_inputs(keygen, (self._seed, self._scheme.name, "only key"), None)
+
+    def _free_inputs(
+        self, operation: Operation, label: Sequence[object], msg_bytes: int | None, made: Values | None = None
+    ) -> Values:
+        """Those that may be any bytes. `made` has the others, for an operation that is no kind's."""
+
         def length(field: Field) -> int:
-            if field.name == "coins" or field.min_bytes == field.max_bytes:
+            if field.min_bytes == field.max_bytes:
                 return field.min_bytes
             if msg_bytes is None:
-                return int.from_bytes(draw(4, *label, field.name, "length")) % (
-                    1 + (field.max_bytes or _LONGEST_SEEDED_BYTES)
-                )
-            return msg_bytes if field.name == "msg" else 0
+                choices = 1 + (field.max_bytes or field.min_bytes + _LONGEST_SEEDED_BYTES) - field.min_bytes
+                return field.min_bytes + int.from_bytes(draw(4, *label, field.name, "length")) % choices
+            return msg_bytes if field.name == "msg" else field.min_bytes
 
-        free = (field for field in operation.inputs if field.name in ("coins", "msg", "ctx"))
-        return {field.name: draw(length(field), *label, field.name) for field in free}
+        def value(field: Field) -> bytes:
+            if field.name == "coins":
+                return self._oracle.coins(operation.name, reader(*label, field.name))
+            count = length(field)
+            # Like a key in flash, a message there serves every call.
+            return draw(count, *((self._seed,) if count > MOST_SRAM_INPUT_BYTES else label), field.name)
+
+        others = MADE_FIELDS if made is None else made
+        return {field.name: value(field) for field in operation.inputs if field.name not in others}
 
     def _case(self, group: Group, name: str, operation: Operation, values: Values, run: int = 0) -> Case:
-        inputs = {field.name: values[field.name] for field in operation.inputs}
-        case = Case(group=group, name=name, operation=operation.name, inputs=inputs, run=run)
+        case = _bare_case(group, name, operation, values).model_copy(update={"run": run})
         if operation.name in self._oracle.unpredictable:
-            key_pair = {key: values[key] for key in ("pk", "sk") if key in values and key not in inputs}
+            key_pair = {key: values[key] for key in ("pk", "sk") if key in values and key not in case.inputs}
             return case.model_copy(update={"key_pair": key_pair})
-        expected = self._oracle.perform(operation.name, inputs)
-        rejections = self._oracle.rejections(operation.name, inputs)
+        expected = self._perform(operation, values) if self._scheme.oracle else _as_made(operation, values)
+        rejections = self._oracle.rejections(operation.name, case.inputs)
         return case.model_copy(
             update={"accepted": expected is not None, "expected": expected or {}, "rejections": rejections}
         )
@@ -108,59 +145,92 @@ class Planner:
                 field.takes(len(vector.inputs[field.name])) for field in operation.inputs if field.name in vector.inputs
             )
         ]
-        most = max(1, int(min(len(usable), _PUBLISHED_BUDGET_MS[self._campaign.name] / operation.typical_ms / 2)))
         for accepted in (True, False):
             alike = [vector for vector in usable if vector.accepted == accepted]
-            for vector in (
-                alike[index * len(alike) // min(most, len(alike))] for index in range(min(most, len(alike)))
-            ):
+            count = min(scope.most_published(operation, self._campaign), len(alike))
+            for vector in (alike[index * len(alike) // count] for index in range(count)):
                 values = self._free_inputs(operation, (self._seed, vector.name), 0) | vector.inputs
-                yield Case(
-                    group="published",
-                    name=vector.name,
-                    operation=operation.name,
-                    inputs={field.name: values[field.name] for field in operation.inputs},
-                    accepted=vector.accepted,
-                    expected=vector.outputs,
-                )
+                case = _bare_case("published", vector.name, operation, values)
+                yield case.model_copy(update={"accepted": vector.accepted, "expected": vector.outputs})
 
-    def _nistkat(self) -> Iterator[Case]:
+    def _nistkat(self, chosen: list[Operation]) -> list[Case]:
+        """The host does the steps that the chip does not, and the digest covers both."""
         values: Values = {}
+        hosts: Values = {}
+        cases = []
         for name, inputs in nistkat.free_inputs(self._scheme).items():
+            operation = self._scheme.all_operations[name]
             values |= inputs
-            case = self._case("nistkat", f"NIST KAT {name}", self._scheme.operations[name], values)
+            case = self._case("nistkat", f"NIST KAT {name}", operation, values)
             values |= case.expected or {}
-            yield case
+            if operation in chosen:
+                cases.append(case)
+            else:
+                hosts |= case.expected or {}
+        return [case.model_copy(update={"key_pair": hosts}) for case in cases[:1]] + cases[1:]
 
     def _seeded(self, operation: Operation) -> Iterator[Case]:
         # A slow operation's timed calls are seeded cases already.
         for index in range(0 if operation.is_slow else _SEEDED_CASES):
-            yield self._case(
-                "seeded",
-                f"seeded case {index + 1}",
-                operation,
-                self._fresh_values(operation, ("seeded", index), None),
-            )
+            values = self._fresh_values(operation, ("seeded", index), None)
+            yield self._case("seeded", f"seeded case {index + 1}", operation, values)
 
     def _damaged(self, operation: Operation) -> Iterator[Case]:
-        names = _WORTH_DAMAGING.get(operation.name, ())
+        is_standard = operation.name in OPERATIONS.get(self._scheme.kind, ())
+        names = _WORTH_DAMAGING.get(operation.name, ()) if is_standard else ()
         values = self._fresh_values(operation, ("damaged",), None) if names else {}
         for name in filter(values.get, names):
             bit = int.from_bytes(draw(4, self._seed, self._scheme.name, name, "bit")) % (8 * len(values[name]))
             damaged = (int.from_bytes(values[name], "little") ^ 1 << bit).to_bytes(len(values[name]), "little")
-            yield self._case("damaged", f"{name} with bit {bit} flipped", operation, values | {name: damaged})
+            arguments = (f"{name} with bit {bit} flipped", operation, values | {name: damaged})
+            if self._scheme.oracle:
+                yield self._case("damaged", *arguments)
+            else:
+                # Only these two must say that they reject. The others may give another secret instead.
+                must_reject = operation.name == "verify" or self._scheme.kind == "aead"
+                unlike = {} if must_reject else _as_made(operation, values)
+                yield _bare_case("damaged", *arguments).model_copy(update={"accepted": False, "unlike": unlike})
 
     def timed(self, operation: Operation) -> Iterator[Case]:
-        for run in range(1, 1 + (self._campaign.runs or self._runs(operation))):
-            yield self._case(
-                "timed",
-                f"run {run}",
-                operation,
-                self._fresh_values(operation, (run,), self._campaign.msg_bytes),
-                run,
-            )
+        if self._campaign.messages and operation.message:
+            yield from self._timed_on_messages(operation)
+            return
+        for size in scope.message_sizes(self._scheme, operation, self._campaign):
+            for run in range(1, 1 + scope.runs(self._scheme, operation, self._campaign, size)):
+                yield self._case("timed", f"run {run}", operation, self._fresh_values(operation, (run,), size), run)
 
-    def _runs(self, operation: Operation) -> int:
-        if self._campaign.name != "quick":
-            return operation.paper_runs
-        return _QUICK_RUNS_IF_SLOW if operation.is_slow else -(-operation.paper_runs // _QUICK_SHARE)
+    def _timed_on_messages(self, operation: Operation) -> Iterator[Case]:
+        """As the published lists are meant: the key of the all-zero seed, no context, and deterministic signing."""
+        keygen, sign = (self._scheme.all_operations[name] for name in ("keygen", "sign"))
+        keys = self._perform(keygen, {"coins": self._oracle.coins("keygen", bytes)}) or {}
+        for run, message in enumerate(self._campaign.messages[: self._campaign.runs], 1):
+            values = keys | {"msg": message.encode(), "ctx": b"", "coins": self._oracle.coins("sign", bytes)}
+            if operation.input("sig"):
+                values |= self._perform(sign, values) or {}
+            yield self._case("timed", f"message {run}", operation, values, run)
+
+
+def _inputs_of(operation: Operation, values: Values) -> Values:
+    return {field.name: values[field.name] for field in operation.inputs}
+
+
+def _bare_case(group: Group, name: str, operation: Operation, values: Values) -> Case:
+    inputs = _inputs_of(operation, values)
+    in_flash = too_long_for_sram(operation, inputs)
+    return Case(group=group, name=name, operation=operation.name, inputs=inputs, in_flash=in_flash)
+
+
+def _as_made(operation: Operation, values: Values) -> Values:
+    """With no oracle, an operation must give back what the one that made its inputs began with."""
+    return {field.name: values[field.name] for field in operation.outputs if field.name in values}
+
+
+def _with_one_timed(cases: list[Case], operation: str) -> list[Case]:
+    """Keeps one of the operation's known answers, the digest's if it has a part in that, and makes it run 1."""
+    known = [case for case in cases if case.operation == operation and case.accepted]
+    kept = min(known, key=lambda case: case.group != "nistkat", default=None)
+    return [
+        case.model_copy(update={"run": 1}) if case is kept else case
+        for case in cases
+        if case is kept or case.operation != operation
+    ]

@@ -17,10 +17,10 @@ from robot.rebot import rebot
 from pqpico import cache, resources
 from pqpico.build.image import ImageRecord
 from pqpico.campaign import job, judging
+from pqpico.campaign.round_trip import judge_name
 from pqpico.errors import CheckError, InputError, MissingError, PqpicoError
-from pqpico.oracles import oracle_for
 from pqpico.runs.folder import Run
-from pqpico.runs.record import Checks
+from pqpico.runs.record import Campaign, Checks
 
 Progress = Callable[[float, float], None]
 """Is told how much work is done, and how much there is."""
@@ -109,7 +109,8 @@ class _Runner:
             self._run.save()
 
     def _start(self, image: ImageRecord) -> "subprocess.Popen[str]":
-        kind = self._run.record.schemes[image.scheme].kind
+        scheme = self._run.record.schemes[image.scheme]
+        kind = scheme.kind if scheme.oracle or scheme.kind == "kernel" else "round_trip"
         suites = [resources.SUITES / f"{name}.robot" for name in ("identity", kind, "measurements")]
         options = [
             "--name",
@@ -144,7 +145,7 @@ class _Runner:
             passed=sum(test.passed for test in tests),
             skipped=sum(test.skipped for test in tests),
             failures={test.name: test.message for test in tests if test.failed},
-            oracle=oracle_for(self._run.record.schemes[image.scheme]).name,
+            oracle=judge_name(self._run.record.schemes[image.scheme]),
             cases=dict(Counter(case.group for case in self._cases[image.scheme])),
         )
 
@@ -155,12 +156,19 @@ def _output(run: Run, image: ImageRecord) -> Path:
 
 def _finish(run: Run) -> None:
     """Puts everything in an order that does not depend on which job finished first."""
-    record = run.record
+    record, campaign = run.record, run.record.campaign or Campaign()
     order = [
         (image.name, operation) for image in record.images for operation in record.schemes[image.scheme].operations
     ]
     run.replace_samples(
-        sorted(run.samples(), key=lambda sample: (order.index((sample.image, sample.operation)), sample.run))
+        sorted(
+            run.samples(),
+            key=lambda sample: (
+                order.index((sample.image, sample.operation)),
+                0 if campaign.messages else sample.msg_bytes or 0,
+                sample.run,
+            ),
+        )
     )
     record.checks = {image.name: record.checks[image.name] for image in record.images}
 

@@ -1,8 +1,10 @@
 """Sets up a simulated run: builds the images, plans the calls, and records where everything came from."""
 
+import functools
 import logging
 import platform
 from collections.abc import Sequence
+from contextlib import ExitStack
 from importlib import metadata
 from pathlib import Path
 
@@ -10,16 +12,20 @@ from pqpico import __version__, probes, resources, tools
 from pqpico.build.builder import build
 from pqpico.build.image import Image
 from pqpico.build.settings import BuildSettings
-from pqpico.campaign import plan
 from pqpico.campaign.job import TargetSpec
-from pqpico.catalog import Implementation
-from pqpico.errors import InputError, suggestion
+from pqpico.campaign.plan import Planner
+from pqpico.campaign.round_trip import judge_for
+from pqpico.campaign.scope import with_work
+from pqpico.catalog import Implementation, Scheme
+from pqpico.runs.cases import Case
 from pqpico.runs.folder import Run, now
 from pqpico.runs.record import Campaign, RunRecord
 from pqpico.simulator import platform as rp2040
 from pqpico.simulator import timing
 from pqpico.simulator.target import Simulator
 from pqpico.sources import pins, renode
+
+__all__ = ["SIMULATOR", "create_run", "describe", "open_simulator", "with_work"]
 
 log = logging.getLogger(__name__)
 
@@ -28,24 +34,6 @@ SIMULATOR = TargetSpec(factory=f"{__name__}:open_simulator")
 
 def open_simulator(run: Run) -> Simulator:
     return Simulator(run.record.timing_model)
-
-
-def with_work(implementations: Sequence[Implementation], campaign: Campaign) -> list[Implementation]:
-    """Those that have any of the campaign's operations, once the campaign is known to suit them."""
-    known = [name for item in implementations for name in item.scheme.operations]
-    for name in campaign.operations:
-        if name not in known:
-            raise InputError(f"No chosen scheme has an operation {name!r}. {suggestion(name, known)}")
-    chosen = [item for item in implementations if plan.operations(item.scheme, campaign)]
-    for item in chosen:
-        for operation in plan.operations(item.scheme, campaign):
-            for field in (*operation.inputs, *operation.outputs):
-                if field.name == "msg" and field.min_bytes != field.max_bytes and not field.takes(campaign.msg_bytes):
-                    raise InputError(
-                        f"{item.scheme.name} {operation.name} takes {field.length} bytes, "
-                        f"not --msg-bytes {campaign.msg_bytes:,}."
-                    )
-    return chosen
 
 
 def describe(
@@ -58,7 +46,7 @@ def describe(
     simulator = renode.locate()
     rp2040.prepare(simulator)
     rom = pins.BOOT_ROM.locate()
-    packages = ("cryptography", "dilithium-py", "kyber-py", "robotframework")
+    packages = ("cryptography", "dilithium-py", "kyber-py", "pycryptodome", "robotframework")
     return RunRecord(
         source="simulated",
         created=now(),
@@ -94,10 +82,24 @@ def create_run(
     schemes = {item.scheme.name: item.scheme for item in implementations}
     images, probe_image = build(implementations, settings), probes.build_image(settings.clock_mhz)
     log.info("Working out the inputs and the expected answers")
-    cases = {name: plan.Planner(scheme, campaign, seed).cases() for name, scheme in schemes.items()}
+    first = {image.record.scheme: image for image in reversed(images)}
+    cases = {name: _plan(scheme, campaign, seed, first[name]) for name, scheme in schemes.items()}
     record = describe(implementations, images, campaign, seed, model)
     record.probes = probe_image.record
     return Run.create(out, record, [*images, probe_image], cases)
+
+
+def _plan(scheme: Scheme, campaign: Campaign, seed: int, image: Image) -> list[Case]:
+    """A scheme with no oracle has its inputs made by its first image."""
+    with ExitStack() as stack:
+
+        @functools.cache
+        def chip() -> Simulator:
+            simulator = stack.enter_context(Simulator())
+            simulator.load(image)
+            return simulator
+
+        return Planner(scheme, campaign, seed, judge_for(scheme, chip, campaign.timeout_s)).cases()
 
 
 def _commit() -> str | None:

@@ -2,7 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-Kind = Literal["kem", "signature", "encryption", "key_agreement"]
+Kind = Literal["kem", "signature", "encryption", "key_agreement", "aead", "hash", "kernel"]
+
+MOST_FIELDS = 4
+"""A call's inputs, besides its coins; and its outputs."""
 
 
 class Signature(NamedTuple):
@@ -12,7 +15,7 @@ class Signature(NamedTuple):
 
 _KEYGEN = Signature(("coins",), ("pk", "sk"))
 
-OPERATIONS: dict[Kind, dict[str, Signature]] = {
+OPERATIONS: dict[str, dict[str, Signature]] = {
     "kem": {
         "keygen": _KEYGEN,
         "encaps": Signature(("pk", "coins"), ("ct", "ss")),
@@ -33,7 +36,16 @@ OPERATIONS: dict[Kind, dict[str, Signature]] = {
         "derive": Signature(("sk", "pk", "coins"), ("ss",)),
         "key_agreement": Signature(("coins",), ("sk", "pk", "ss", "peer_ss")),
     },
+    "aead": {
+        "encrypt": Signature(("key", "nonce", "ad", "msg"), ("ct",)),
+        "decrypt": Signature(("key", "nonce", "ad", "ct"), ("msg",)),
+    },
+    "hash": {"hash": Signature(("msg",), ("digest",))},
+    "kernel": {},  # it has only the operations that its family declares
 }
 
 MAKES_INPUT_OF = {"decaps": "encaps", "verify": "sign", "decrypt": "encrypt"}
 """The operation whose output another one consumes."""
+
+MADE_FIELDS = ("pk", "sk", "ct", "sig")
+"""The inputs of these operations that another one must make. The rest may be any bytes."""

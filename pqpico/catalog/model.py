@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict
 
-from pqpico.catalog.kinds import Kind
+from pqpico.catalog.kinds import OPERATIONS, Kind
 from pqpico.catalog.manifest import Manifest
 from pqpico.errors import InputError, suggestion
 
@@ -16,6 +16,12 @@ Values = dict[str, bytes]
 
 SLOW_MS = 1000
 """An operation that takes this long is always timed cold, where the cache's state hardly matters."""
+
+CampaignName = Literal["quick", "paper", "full"]
+CAMPAIGNS: tuple[CampaignName, ...] = get_args(CampaignName)
+
+_MS_A_MESSAGE_BYTE = 0.002
+"""250 cycles at 125 MHz: about what SHAKE256 takes in portable C, the slowest hash here."""
 
 
 class Frozen(BaseModel):
@@ -46,10 +52,20 @@ class Operation(Frozen):
     typical_ms: float
     """Roughly how long the reference takes at 125 MHz. It sets deadlines and estimates, and is never a result."""
     paper_runs: int
+    generator: bool = False
+    """It draws an unbounded amount. Once the coins are used up, a generator on the chip goes on from them."""
 
     @property
     def is_slow(self) -> bool:
         return self.typical_ms >= SLOW_MS
+
+    @property
+    def message(self) -> Field | None:
+        return next((field for field in (*self.inputs, *self.outputs) if field.name == "msg"), None)
+
+    def expected_ms(self, msg_bytes: int) -> float:
+        """The typical time, with that of hashing a long message."""
+        return self.typical_ms + _MS_A_MESSAGE_BYTE * msg_bytes
 
     def input(self, name: str) -> Field | None:
         return next((field for field in self.inputs if field.name == name), None)
@@ -61,9 +77,27 @@ class Scheme(Frozen):
     kind: Kind | Literal["probe"]
     standard: str
     oracle: str
+    """Empty if it has none."""
     nist_level: int | None
     nistkat_sha256: str | None
     operations: dict[str, Operation]
+    """Those that run on the chip."""
+    host_operations: dict[str, Operation] = {}
+    """The rest of its kind's, which the oracle does to make inputs."""
+    too_big: dict[str, int] = {}
+    """Those of the host's that are there for want of SRAM, each with the least bytes that it would need."""
+    checked_by: str = ""
+    """With no oracle: what the adapter itself holds the outputs to, failing the call if they differ."""
+    msg_bytes: tuple[int, ...] = ()
+    """The lengths of message to time, if it has its own."""
+    campaigns: tuple[CampaignName, ...] = CAMPAIGNS
+    """Those that include it when no selector is given. `full` always does."""
+
+    @property
+    def all_operations(self) -> dict[str, Operation]:
+        """The chip's and the host's, in the order of their kind."""
+        both = self.operations | self.host_operations
+        return {name: both[name] for name in (*OPERATIONS.get(self.kind, ()), *both) if name in both}
 
     def operation(self, name: str) -> Operation:
         if operation := self.operations.get(name.lower().replace("-", "_")):

@@ -110,12 +110,12 @@ def _ask(boards: Sequence[object]) -> int:
 def _simulate(selectors: Sequence[str]) -> "Run":
     from pqpico import catalog, tools
     from pqpico.build.settings import BuildSettings
-    from pqpico.campaign import runner, simulation
+    from pqpico.campaign import runner, scope, simulation
     from pqpico.runs.record import Campaign
     from pqpico.simulator.timing import TimingModel
 
     output.say("There is no simulated run to replay, so the quick campaign is simulated first.")
-    chosen = catalog.select(catalog.load(), selectors)
+    chosen = scope.implementations(catalog.load(), selectors, Campaign())
     run = simulation.create_run(chosen, BuildSettings(), Campaign(), 0, TimingModel.default(), None)
     with output.progress("Simulating") as progress:
         runner.run_suites(run, simulation.SIMULATOR, tools.cores(), progress)

@@ -31,7 +31,12 @@ def sim(
     operation: Annotated[list[str] | None, Option(metavar="OP", help="Only this operation; may be repeated.")] = None,
     runs: Annotated[int | None, Option(metavar="N", min=1, help="Timed calls of each operation.")] = None,
     seed: o.Seed = 0,
-    msg_bytes: Annotated[str, Option(metavar="N", help="The length of the message to sign or encrypt.")] = "128",
+    msg_bytes: Annotated[
+        str | None, Option(metavar="N", help="The length of the timed message.  [default: 128, or the family's own]")
+    ] = None,
+    messages: Annotated[
+        Path | None, Option(metavar="FILE", help="Sign each message of this list, deterministically.")
+    ] = None,
     cache: o.Cache = o.CacheState.warm,
     timeout: o.Timeout = None,
     jobs: Annotated[
@@ -53,24 +58,29 @@ def sim(
 ) -> None:
     """Check known answers and take measurements in Renode, and write a report."""
     from pqpico.build.builder import build
-    from pqpico.campaign import simulation
+    from pqpico.campaign import scope, simulation
+    from pqpico.campaign.messages import read_messages
     from pqpico.cli.campaigning import carry_out
     from pqpico.runs.folder import Run, check_free
-    from pqpico.runs.record import Campaign
+    from pqpico.runs.record import DEFAULT_MSG_BYTES, Campaign
 
+    if messages and msg_bytes:
+        raise InputError("--messages sets the messages' lengths, so it takes no --msg-bytes.")
+    operation = operation or (["sign"] if messages else [])
     plan = Campaign(
         name=campaign.value,
-        operations=tuple(
-            name.strip().lower().replace("-", "_") for names in operation or () for name in names.split(",")
-        ),
+        operations=tuple(name.strip().lower().replace("-", "_") for names in operation for name in names.split(",")),
         runs=runs,
-        msg_bytes=units.parse_bytes(msg_bytes),
+        msg_bytes=DEFAULT_MSG_BYTES if msg_bytes is None else units.parse_bytes(msg_bytes),
+        names_msg_bytes=msg_bytes is not None,
+        messages=read_messages(messages) if messages else (),
         cache=cache.value,
         timeout_s=o.timeout_seconds(timeout),
     )
-    settings = o.build_settings(opt, lto, clock, code, stack, cflags, plan.msg_bytes)
+    longest = max([plan.msg_bytes, *(len(message.encode()) for message in plan.messages)])
+    settings = o.build_settings(opt, lto, clock, code, stack, cflags, longest)
     model = o.timing_model(multiplier, flash_wait_states, board)
-    chosen = simulation.with_work(catalog.select(catalog.load(scheme_dir or ()), selectors or ()), plan)
+    chosen = scope.implementations(catalog.load(scheme_dir or ()), selectors or (), plan)
 
     if resume and (run := Run.to_resume(out)):
         restated = any(

@@ -2,9 +2,9 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from pqpico.catalog import Scheme, Values
 from pqpico.sources.source import Source
@@ -32,6 +32,9 @@ class Oracle(ABC):
     unpredictable: frozenset[str] = frozenset()
     """Operations in which the firmware stretches its coins in its own way. `verify` judges these."""
 
+    nistkat_generator: Literal["aes", "shake"] = "aes"
+    """What the submission's known-answer program uses as randombytes."""
+
     def __init__(self, scheme: Scheme) -> None:
         self.scheme = scheme
 
@@ -45,6 +48,19 @@ class Oracle(ABC):
     def verify(self, operation: str, known: Values, outputs: Values) -> bool:
         """Whether the outputs are right. `known` has the inputs, and the key pair that they are from."""
         return outputs == self.perform(operation, known)
+
+    def coins(self, operation: str, draw: Callable[[int], bytes]) -> bytes:
+        """The coins of one call, drawn in the pieces that the scheme asks for."""
+        coins = self.scheme.all_operations[operation].input("coins")
+        return draw(coins.min_bytes) if coins else b""
+
+    def inputs(self, operation: str, draw: Callable[[int], bytes]) -> Values:
+        """For an operation that the family declares: those of its inputs that may not be just any bytes."""
+        return {}
+
+    def signed_message(self, msg: bytes, sig: bytes) -> bytes:
+        """What NIST's crypto_sign returns."""
+        return sig + msg
 
     def rejections(self, operation: str, inputs: Values) -> str | None:
         """For an operation that loops until it succeeds: a letter for the cause of each failed try."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from itertools import accumulate, pairwise
 
+from pqpico.catalog.kinds import MOST_FIELDS
 from pqpico.catalog.model import Operation, Values
 
 MOST_COIN_BYTES = 256
@@ -13,7 +14,14 @@ MOST_COIN_BYTES = 256
 
 MOST_DEADLINE_US = 2**32 - 1
 
-_FIELDS = 4
+MOST_SRAM_INPUT_BYTES = 64 * 1024
+"""A longer input goes into flash."""
+
+FLASH_INPUTS_OFFSET = 512 * 1024
+MOST_FLASH_INPUT_BYTES = 2 * 1024**2 - FLASH_INPUTS_OFFSET
+
+_WARM, _GENERATOR, _FIRST_IN_FLASH = 1, 2, 1 << 8
+_LONGEST_PUBLISHED_MESSAGE_BYTES = 8192
 _FENCE_BYTES = 4
 _GREETING = struct.Struct("<6I")
 _REQUEST = struct.Struct("<16s3I4I4I")
@@ -82,19 +90,29 @@ class Request:
     inputs: Values
     warm: bool
     deadline_us: int
+    in_flash: tuple[str, ...] = ()
+
+    @staticmethod
+    def placed(operation: Operation, inputs: Values, warm: bool, deadline_us: int) -> "Request":
+        return Request(operation, inputs, warm, deadline_us, too_long_for_sram(operation, inputs))
+
+    def flash_inputs(self) -> bytes:
+        """What must be in flash, from FLASH_INPUTS_OFFSET."""
+        return _joined(self.inputs[field.name] for field in self.operation.inputs if field.name in self.in_flash)
 
     def encode(self) -> bytes:
         coins = self.inputs["coins"] if self.operation.input("coins") else b""
-        fields = [self.inputs[field.name] for field in self.operation.inputs if field.name != "coins"]
+        fields = {field.name: self.inputs[field.name] for field in self.operation.inputs if field.name != "coins"}
+        places = sum(_FIRST_IN_FLASH << index for index, name in enumerate(fields) if name in self.in_flash)
         head = _REQUEST.pack(
             self.operation.name.encode(),
-            self.warm,
+            _WARM * self.warm | _GENERATOR * self.operation.generator | places,
             self.deadline_us,
             len(coins),
-            *_four(map(len, fields)),
+            *_four(map(len, fields.values())),
             *_four(field.max_bytes or 0 for field in self.operation.outputs),
         )
-        return head + b"".join(value.ljust(_padded(len(value)), b"\0") for value in [coins, *fields])
+        return head + _joined([coins, *(value for name, value in fields.items() if name not in self.in_flash)])
 
 
 @dataclass(frozen=True)
@@ -120,7 +138,7 @@ class Result:
     @staticmethod
     def decode(payload: bytes, operation: Operation) -> "Result":
         status, coins_used, stack_bytes, heap_bytes, *rest = _RESULT.unpack_from(payload)
-        spans = pairwise(accumulate(rest[-_FIELDS:], initial=_RESULT.size))
+        spans = pairwise(accumulate(rest[-MOST_FIELDS:], initial=_RESULT.size))
         outputs = {
             field.name: payload[start:end] for field, (start, end) in zip(operation.outputs, spans, strict=False)
         }
@@ -129,25 +147,36 @@ class Result:
             coins_used,
             stack_bytes,
             heap_bytes,
-            Readings(*rest[:-_FIELDS]),
+            Readings(*rest[:-MOST_FIELDS]),
             outputs if status == 0 else {},
         )
 
 
+def too_long_for_sram(operation: Operation, inputs: Values) -> tuple[str, ...]:
+    return tuple(field.name for field in operation.inputs if len(inputs[field.name]) > MOST_SRAM_INPUT_BYTES)
+
+
 def request_room(operation: Operation, message_bytes: int) -> int:
     """The longest request that an image must be able to hold."""
+    if message_bytes > MOST_SRAM_INPUT_BYTES:
+        message_bytes = _LONGEST_PUBLISHED_MESSAGE_BYTES
     unlimited = {"msg": message_bytes, "coins": MOST_COIN_BYTES}
-    sizes = (max(field.min_bytes, field.max_bytes or unlimited.get(field.name, 0)) for field in operation.inputs)
-    return _REQUEST.size + sum(map(_padded, sizes))
+    in_sram = (field for field in operation.inputs if field.min_bytes <= MOST_SRAM_INPUT_BYTES)
+    sizes = (max(field.min_bytes, field.max_bytes or unlimited.get(field.name, 0)) for field in in_sram)
+    return _REQUEST.size + sum(_padded(min(size, MOST_SRAM_INPUT_BYTES)) for size in sizes)
 
 
 def result_room(operation: Operation) -> int:
-    return _RESULT.size + _FIELDS * _FENCE_BYTES + sum(_padded(field.max_bytes or 0) for field in operation.outputs)
+    return _RESULT.size + MOST_FIELDS * _FENCE_BYTES + sum(_padded(field.max_bytes or 0) for field in operation.outputs)
 
 
 def _padded(length: int) -> int:
     return -(-length // 4) * 4
 
 
+def _joined(values: Iterable[bytes]) -> bytes:
+    return b"".join(value.ljust(_padded(len(value)), b"\0") for value in values)
+
+
 def _four(numbers: Iterable[int]) -> list[int]:
-    return [*numbers, *[0] * _FIELDS][:_FIELDS]
+    return [*numbers, *[0] * MOST_FIELDS][:MOST_FIELDS]

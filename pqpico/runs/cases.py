@@ -21,11 +21,21 @@ class Case(Frozen):
     expected: Values | None = None
     """None where there are many right answers, and the oracle must judge the one given."""
     key_pair: Values = Field(default_factory=dict)
-    """What the oracle needs for that, beyond the inputs."""
+    """What the oracle needs for that, beyond the inputs. In the NIST KAT, what the host's steps gave."""
+    unlike: Values = Field(default_factory=dict)
+    """Inputs that must be rejected may instead give any outputs but these."""
+    in_flash: tuple[str, ...] = ()
+    """The inputs that are too long for SRAM."""
     run: int = 0
+    """From 1 if the call is timed. The one known answer of a very slow operation is."""
     rejections: str | None = None
     simulated_cycles: int | None = None
     """In a replay on a board, what the call took in the simulator. It sets the deadline."""
+
+    @property
+    def msg_bytes(self) -> int | None:
+        message = self.inputs.get("msg", (self.expected or {}).get("msg"))
+        return None if message is None else len(message)
 
     @property
     def input_sha256(self) -> str:

@@ -5,10 +5,11 @@ from typing import Literal
 from pydantic import BaseModel
 
 from pqpico.build.image import ImageRecord
-from pqpico.catalog.model import Frozen, Scheme
+from pqpico.catalog.model import CampaignName, Frozen, Scheme
 from pqpico.simulator.timing import TimingModel
 
 FORMAT = 1
+DEFAULT_MSG_BYTES = 128
 
 Source = Literal["simulated", "hardware", "stand-in", "imported"]
 
@@ -16,10 +17,14 @@ Source = Literal["simulated", "hardware", "stand-in", "imported"]
 class Campaign(Frozen):
     """What was asked for. With the seed and a scheme, it decides every input."""
 
-    name: Literal["quick", "paper", "full"] = "quick"
+    name: CampaignName = "quick"
     operations: tuple[str, ...] = ()
     runs: int | None = None
-    msg_bytes: int = 128
+    msg_bytes: int = DEFAULT_MSG_BYTES
+    names_msg_bytes: bool = False
+    """The user chose `msg_bytes`, so it also holds for the families that have lengths of their own."""
+    messages: tuple[str, ...] = ()
+    """To be signed, in the place of seeded ones."""
     cache: Literal["warm", "cold"] = "warm"
     timeout_s: float | None = None
 
@@ -32,8 +37,13 @@ class Checks(Frozen):
     failures: dict[str, str]
     """The message of each failed test, by its name."""
     oracle: str
+    """What judged each timed output."""
     cases: dict[str, int]
     """How many calls were planned, by group."""
+
+    @property
+    def had_known_answers(self) -> bool:
+        return bool(self.cases.get("published") or self.cases.get("nistkat"))
 
 
 class ProbeReading(Frozen):

@@ -15,7 +15,7 @@ from pqpico.target import Call, Target, Witness
 
 _PATIENCE_S = 60
 
-_LONGEST_RERUN_MS = 60_000
+_LONGEST_RERUN_MS = 5_000
 """A longer operation is not run again under the other replacement policy."""
 
 
@@ -36,7 +36,7 @@ class Simulator(Target):
             f"cpu SnapshotAt {self._elf.symbols['pq_fault']:#x}",
             *(f"cpu Measure {address:#x}" for address in operations),
         ]
-        self.machine.boot(Program(image.flash(), b"", None), self.model, setup)
+        self.machine.boot(Program(self.flash_contents(), b"", None), self.model, setup)
         self.session = Session(self.machine, _PATIENCE_S)
         try:
             if self.session.await_boot(_PATIENCE_S) is None:

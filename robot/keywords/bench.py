@@ -12,9 +12,9 @@ from types import FrameType
 from robot.api import FatalError
 
 from pqpico.campaign import job, judging
+from pqpico.campaign.round_trip import judge_for
 from pqpico.errors import PqpicoError
 from pqpico.faults import CallError
-from pqpico.oracles import oracle_for
 from pqpico.protocol.messages import Request
 from pqpico.runs.cases import Case
 from pqpico.runs.folder import Run
@@ -33,17 +33,25 @@ class Bench:
         self.image = next(image for image in self.run.images() if image.record.name == self._job.image)
         self.scheme = self.run.record.schemes[self.image.record.scheme]
         self.cases = self.run.cases(self.scheme.name)
-        self.oracle = oracle_for(self.scheme)
+        self.saved = {
+            (sample.operation, sample.msg_bytes, sample.run): sample
+            for sample in self.run.samples()
+            if sample.image == self._job.image
+        }
+        self._campaign = self.run.record.campaign or Campaign()
+        self.oracle = judge_for(self.scheme, lambda: self.target, self._campaign.timeout_s)
 
     @cached_property
     def target(self) -> Target:
         self._opened = self._job.target.open(self.run)
+        if first := next((case for case in self.cases if case.in_flash), None):
+            self._opened.flash_inputs = self.request(first).flash_inputs()  # saves flashing twice
         self._opened.load(self.image)
         return self._opened
 
     def request(self, case: Case) -> Request:
         operation = self.scheme.operations[case.operation]
-        return judging.request_for(case, operation, self.image.record, self.run.record.campaign or Campaign())
+        return judging.request_for(case, operation, self.image.record, self._campaign)
 
     def note_done(self, case: Case) -> None:
         _tell(job.Notice(done_ms=judging.weight_ms(case, self.scheme.operations[case.operation])))

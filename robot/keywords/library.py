@@ -13,6 +13,7 @@ from pqpico.faults import CallError
 from pqpico.keywords.bench import Bench
 from pqpico.oracles import nistkat
 from pqpico.runs.cases import Case
+from pqpico.runs.samples import Sample
 
 _MOST_PROBLEMS_SHOWN = 3
 
@@ -61,24 +62,24 @@ class Keywords:
         outcomes = []
         with self._bench.guarded():
             for case in self._cases(group, operations):
-                outcomes.append(
-                    Outcome(self._bench.image.record, case, self._bench.target.call(self._bench.request(case)))
-                )
+                outcomes.append(self._time(case) if case.run else self._call(case))
                 self._bench.note_done(case)
-        self._outcomes += outcomes
         logger.info(f"{len(outcomes)} calls")
         return outcomes
 
     def answers_should_be_right(self, outcomes: list[Outcome]) -> None:
-        _expect_none(judging.wrong_answer(outcome, self._bench.oracle) for outcome in outcomes)
+        with self._bench.guarded():
+            _expect_none(judging.wrong_answer(outcome, self._bench.oracle) for outcome in outcomes)
 
     def all_should_be_rejected(self, outcomes: list[Outcome]) -> None:
         _expect_none(f"{outcome}: accepted." for outcome in outcomes if outcome.call.status == 0)
 
     def digest_should_be_the_published_one(self, outcomes: list[Outcome]) -> None:
-        """The digest is of what the target returned. The oracle has no part in it."""
+        """The digest is of what the target returned, and of the host's outputs for any step that it did not run."""
         self.answers_should_be_right(outcomes)
-        outputs: Values = {name: value for outcome in outcomes for name, value in outcome.call.outputs.items()}
+        outputs: Values = dict(outcomes[0].case.key_pair)
+        for outcome in outcomes:
+            outputs |= outcome.call.outputs
         scheme = self._bench.scheme
         if (digest := nistkat.digest(scheme, outputs)) != scheme.nistkat_sha256:
             raise AssertionError(
@@ -89,19 +90,17 @@ class Keywords:
         """Saves each sample as it arrives. An operation's first failure ends its runs."""
         bench, problems = self._bench, {}
         with bench.guarded():
-            saved = {
-                (item.operation, item.run): item
-                for item in bench.run.samples()
-                if item.image == bench.image.record.name
-            }
             for case in self._cases("timed", ()):
-                if sample := saved.get((case.operation, case.run)):
+                if sample := self._saved(case):
                     if sample.cycles is None:
                         problems[case.operation] = (
                             f"{bench.image.record} {case.operation}, {case.name}: {sample.status}."
                         )
-                elif case.operation not in problems and (problem := self._time(case)):
-                    problems[case.operation] = problem
+                elif case.operation not in problems:
+                    try:
+                        self._time(case)
+                    except CallError as error:
+                        problems[case.operation] = str(error)
                 bench.note_done(case)
         _expect_none(problems.values())
 
@@ -139,19 +138,26 @@ class Keywords:
             )
         return cases
 
-    def _time(self, case: Case) -> str | None:
-        bench, problem = self._bench, None
-        request = bench.request(case)
+    def _saved(self, case: Case) -> Sample | None:
+        """The sample that the case gave before the run was interrupted."""
+        return self._bench.saved.get((case.operation, case.msg_bytes, case.run))
+
+    def _call(self, case: Case) -> Outcome:
+        bench = self._bench
+        self._outcomes.append(Outcome(bench.image.record, case, bench.target.call(bench.request(case))))
+        return self._outcomes[-1]
+
+    def _time(self, case: Case) -> Outcome:
+        bench, request = self._bench, self._bench.request(case)
+        save = bench.run.add_sample if self._saved(case) is None else lambda _: None
         try:
             outcome, sample = measuring.measure(bench.target, case, request, bench.oracle)
-            self._outcomes.append(outcome)
         except CallError as error:
-            sample, problem = (
-                measuring.unmeasured(case, request, bench.image.record, error.status),
-                str(error),
-            )
-        bench.run.add_sample(sample)
-        return problem
+            save(measuring.unmeasured(case, request, bench.image.record, error.status))
+            raise
+        save(sample)
+        self._outcomes.append(outcome)
+        return outcome
 
 
 def _expect_none(problems: Iterable[str | None]) -> None:

@@ -45,7 +45,8 @@ extern const pq_operation pq_operations[];
     pq_step pq_run_##name;                                                                         \
     __attribute__((used, noinline)) int pq_run_##name(pq_call *call)
 
-/* Gives the call's coins, in order. Asking for more than the host sent is a fault. */
+/* Gives the call's coins, in order. Asking for more than the host sent is a fault, unless the
+ * family gives the operation a generator. */
 int pq_randombytes(uint8_t *output, size_t bytes);
 
 #define PQ_PASTE_(a, b) a##b

@@ -1,0 +1,14 @@
+/* More coins, for an operation that draws an unbounded amount. They are test inputs, not secrets.
+ */
+#ifndef PQ_GENERATOR_H
+#define PQ_GENERATOR_H
+
+#include "pqpico.h"
+
+/* From the first 16 bytes of the coins. */
+void pq_seed_generator(pq_input coins);
+
+/* The stream is the same in whatever pieces it is drawn. */
+void pq_generate(uint8_t *output, size_t bytes);
+
+#endif
