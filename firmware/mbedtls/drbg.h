@@ -4,20 +4,12 @@
 
 #include "mbedtls/ctr_drbg.h"
 #include "pqpico.h"
+#include "try.h"
 
 extern mbedtls_ctr_drbg_context pq_drbg;
 
 /* The last two arguments of a function that takes a generator. */
 #define PQ_RNG mbedtls_ctr_drbg_random, &pq_drbg
-
-/* Returns an error from the function that it is used in. */
-#define PQ_TRY(expression)                                                                         \
-    do {                                                                                           \
-        int error = (expression);                                                                  \
-        if (error != 0) {                                                                          \
-            return error;                                                                          \
-        }                                                                                          \
-    } while (0)
 
 /* Seeds the generator from 32 coins. Seeding is not timed; drawing is, as in the paper. */
 pq_step pq_seed_drbg;
