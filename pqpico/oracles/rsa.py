@@ -1,7 +1,7 @@
-"""RSA with PKCS #1 v1.5 encryption, and Project Wycheproof's vectors.
+"""RSA with PKCS #1 v1.5 encryption and signatures, and Project Wycheproof's vectors.
 
-`cryptography` validates keys, but cannot do the rest: it takes no seed, and OpenSSL hides bad
-padding behind a made-up message. So the operations are RFC 8017 section 7.2 on Python's integers.
+`cryptography` validates keys and does signatures, but cannot do the rest: it takes no seed, and OpenSSL
+hides bad padding behind a made-up message. So encryption is RFC 8017 section 7.2 on Python's integers.
 """
 
 import hashlib
@@ -9,7 +9,10 @@ import itertools
 import math
 from collections.abc import Iterator
 
+from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric import rsa
+from cryptography.hazmat.primitives.asymmetric.padding import PKCS1v15
+from cryptography.hazmat.primitives.hashes import SHA256
 
 from pqpico.catalog import Values
 from pqpico.oracles.base import Oracle, Vector, unhex, vector_tests
@@ -29,8 +32,7 @@ class Rsa(Oracle):
 
     def perform(self, operation: str, inputs: Values) -> Values | None:
         if operation == "keygen":
-            p, q = itertools.islice(_primes(inputs["coins"]), 2)
-            return {"pk": (p * q).to_bytes(_BYTES), "sk": _join(p, q)}
+            return _key_pair(inputs["coins"])
         if operation == "encrypt":
             padding = hashlib.shake_256(inputs["coins"]).digest(_BYTES - 3 - len(inputs["msg"])).replace(b"\0", b"\1")
             block = int.from_bytes(b"\0\2" + padding + b"\0" + inputs["msg"])
@@ -40,11 +42,8 @@ class Rsa(Oracle):
     def verify(self, operation: str, known: Values, outputs: Values) -> bool:
         if operation == "encrypt":
             return self.perform("decrypt", known | outputs) == {"msg": known["msg"]}
-        p, q = _split(outputs["sk"])
         try:
-            d = _private_exponent(p, q)
-            public = rsa.RSAPublicNumbers(_EXPONENT, int.from_bytes(outputs["pk"]))
-            key = rsa.RSAPrivateNumbers(p, q, d, d % (p - 1), d % (q - 1), pow(q, -1, p), public).private_key()
+            key = _private_key(outputs["sk"], int.from_bytes(outputs["pk"]))
         except (ValueError, ZeroDivisionError):
             return False
         return key.key_size == 8 * _BYTES
@@ -62,6 +61,43 @@ class Rsa(Oracle):
                     unhex(test, msg="msg") if valid else {},
                     valid,
                 )
+
+
+class RsaSignature(Oracle):
+    key = "rsa-signature"
+    name = "cryptography"
+
+    def perform(self, operation: str, inputs: Values) -> Values | None:
+        if operation == "keygen":
+            return _key_pair(inputs["coins"])
+        if operation == "sign":
+            key = _private_key(inputs["sk"], math.prod(_split(inputs["sk"])))
+            return {"sig": key.sign(inputs["msg"], PKCS1v15(), SHA256())}
+        try:
+            public = rsa.RSAPublicNumbers(_EXPONENT, int.from_bytes(inputs["pk"])).public_key()
+            public.verify(inputs["sig"], inputs["msg"], PKCS1v15(), SHA256())
+        except (InvalidSignature, ValueError):
+            return None
+        return {}
+
+    def published(self) -> Iterator[Vector]:
+        for test in vector_tests(OTHER_VECTORS, "Signature/wycheproof/rsa_signature_2048_sha256_test.json"):
+            n, e = (int(test["publicKey"][name], 16) for name in ("modulus", "publicExponent"))
+            if e == _EXPONENT and test["result"] != "acceptable":
+                inputs = unhex(test, msg="msg", sig="sig") | {"pk": n.to_bytes(_BYTES), "ctx": b""}
+                yield Vector(f"Wycheproof {test['tcId']}", "verify", inputs, accepted=test["result"] == "valid")
+
+
+def _key_pair(coins: bytes) -> Values:
+    p, q = itertools.islice(_primes(coins), 2)
+    return {"pk": (p * q).to_bytes(_BYTES), "sk": _join(p, q)}
+
+
+def _private_key(sk: bytes, modulus: int) -> rsa.RSAPrivateKey:
+    """Raises ValueError unless the primes are primes, and the modulus's."""
+    p, q = _split(sk)
+    d, public = _private_exponent(p, q), rsa.RSAPublicNumbers(_EXPONENT, modulus)
+    return rsa.RSAPrivateNumbers(p, q, d, d % (p - 1), d % (q - 1), pow(q, -1, p), public).private_key()
 
 
 def _join(p: int, q: int) -> bytes:
