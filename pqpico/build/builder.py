@@ -2,19 +2,22 @@
 
 import json
 import logging
+import re
 import shutil
 from collections.abc import Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache as remember
 from functools import cached_property
 from pathlib import Path
 
 from pqpico import cache, resources, tools
-from pqpico.build import linking, sdk
+from pqpico.build import armv6m, keccak, linking, parts, placement, sdk
 from pqpico.build.compiling import WARNINGS, Compiled, Unit, compile_unit
 from pqpico.build.elf import Elf
 from pqpico.build.image import Image, ImageRecord
 from pqpico.build.linking import DoesNotFitError
+from pqpico.build.objects import Section, kept_sections, read_sections
 from pqpico.build.recipe import HARNESS, Recipe, portable
 from pqpico.build.sdk import sdk_options
 from pqpico.build.settings import BuildSettings
@@ -28,7 +31,7 @@ __all__ = ["DoesNotFitError", "build", "build_each", "sdk_options"]
 
 log = logging.getLogger(__name__)
 
-_REVISION = 1
+_REVISION = 2
 """Raise it when this package would make another image or record from the same options and files."""
 _RECORD = "image.json"
 _MOST_ERROR_LINES = 40
@@ -142,16 +145,42 @@ class _Builder:
 
     def _compile(self, units: Sequence[Unit], folder: Path, places: dict[Path, str]) -> list[Compiled]:
         def one(number: int, unit: Unit) -> Compiled:
-            return compile_unit(unit, folder / f"{number}-{unit.source.name}.o", self.toolchain, places)
+            output = folder / re.sub(r"[^\w.-]", "_", f"{number}-{unit.source.name}.o", flags=re.ASCII)
+            try:
+                return compile_unit(unit, output, self.toolchain, places)
+            except tools.ToolError as error:
+                with suppress(tools.ToolError):
+                    compile_unit(Unit(unit.source, (*unit.options, *armv6m.M4_TARGET)), output, self.toolchain, places)
+                    error.output = f"{unit.source} {armv6m.REASON}.\n{error.output}"
+                raise
 
         folder.mkdir(exist_ok=True)
         return list(self.compilers.map(one, range(len(units)), units))
 
+    def _checked(self, recipe: Recipe, path: Path, source: Path) -> list[Section]:
+        sections = read_sections(path)
+        if instruction := armv6m.first_foreign(path, sections, self.toolchain):
+            raise InputError(f"{recipe.implementation}: {source} {armv6m.REASON}. The first is {instruction}.")
+        armv6m.drop_attributes(path, sections, self.toolchain)
+        return sections
+
     def _link(self, recipe: Recipe, compiled: Sequence[Compiled], folder: Path) -> None:
-        objects = [item.path for item in compiled]
+        origins = {item.path: item.source for item in compiled}
+        objects = {path: self._checked(recipe, path, source) for path, source in origins.items()}
         if self.settings.lto:
-            objects = [linking.optimise_together(objects, self.settings, self.toolchain)]
-        elf = linking.link(recipe, self.harness, objects, self.sdk, self.toolchain)
+            whole = linking.optimise_together(list(objects), self.settings, self.toolchain)
+            origins = {whole: recipe.implementation.folder}
+            objects = {whole: self._checked(recipe, whole, recipe.implementation.folder)}
+        placement.move_to_sram(recipe, objects, self.toolchain)
+        elf = linking.link(recipe, self.harness, list(objects), self.sdk, self.toolchain)
+        if self.settings.keccak:
+            kept = {(item.file, item.section) for item in kept_sections(elf.with_suffix(".map"))}
+            linked = [item for path in objects for item in objects[path] if (path.name, item.name) in kept]
+            if keccak.is_bypassed(linked, recipe.has_chosen_keccak):
+                raise InputError(
+                    f"{recipe.implementation} has a Keccak of its own, which --keccak cannot replace. "
+                    "Leave out --keccak, or have it call fips202.h or pq_keccak.h: see docs/schemes.md."
+                )
 
         uf2 = folder / "image.uf2"
         tools.run(self.converter, "uf2", "convert", "--quiet", elf, uf2, "--family", "rp2040")
@@ -166,6 +195,7 @@ class _Builder:
             sizes=linking.sizes(Elf(elf), self.settings),
             tools={"gcc": self.toolchain.version} | {name: source.version for name, source in sources.items()},
             sources={"gcc": self.toolchain.sha256} | {name: source.sha256 for name, source in sources.items()},
+            parts=parts.measure(recipe, objects, origins, self.sdk, self.toolchain),
         )
         image = Image(record, folder)
         uf2.rename(image.uf2)

@@ -4,6 +4,8 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
+from pydantic import Field
+
 from pqpico.build import uf2
 from pqpico.build.settings import BuildSettings
 from pqpico.catalog.model import Frozen
@@ -34,6 +36,11 @@ class ImageRecord(Frozen):
     """The version of each tool and source that went into it."""
     sources: dict[str, str]
     """Their digests."""
+    parts: dict[str, str] = Field(default_factory=dict)
+    """The sections that each operation needs when it is linked alone. `pqpico.build.footprint` adds them up.
+
+    A key names operations. Its value has IDENTITY:FLASH_BYTES[:RAM_BYTES] for each section that only they need.
+    """
 
     def __str__(self) -> str:
         return f"{self.scheme}:{self.impl}"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pqpico import resources
+from pqpico.build import keccak
 from pqpico.build.compiling import TARGET, WARNINGS, Unit
 from pqpico.build.settings import BuildSettings
 from pqpico.catalog import Implementation
@@ -31,6 +32,9 @@ class Recipe:
     options: list[str]
     request_bytes: int
     result_bytes: int
+    keccak_units: tuple[Unit, ...] = ()
+    has_chosen_keccak: bool = False
+    """Whether its own files have the permutation that --keccak names."""
 
     @staticmethod
     def of(
@@ -38,28 +42,43 @@ class Recipe:
     ) -> "Recipe":
         scheme = implementation.scheme
         manifest = implementation.manifest.of_scheme(scheme.name)
-        named = re.findall(r"\{([\w-]+)\}", " ".join([*manifest.files, *manifest.includes]))
-        sources = {name: locate(source) for name, source in pins.FOR_SCHEMES.items() if name in named}
-        roots = {"firmware": resources.FIRMWARE} | {name: source.path for name, source in sources.items()}
+        sources: dict[str, Located] = {}
 
         def paths(patterns: tuple[str, ...]) -> list[Path]:
-            return list(
-                dict.fromkeys(path for text in patterns for path in _expand(text, roots, implementation.folder))
-            )
+            named = re.findall(r"\{([\w-]+)\}", " ".join(patterns))
+            sources.update({name: locate(source) for name, source in pins.FOR_SCHEMES.items() if name in named})
+            roots = {"firmware": resources.FIRMWARE} | {name: source.path for name, source in sources.items()}
+            found = (path for pattern in patterns for path in _expand(pattern, roots, implementation.folder))
+            return list(dict.fromkeys(found))
 
         files = [file for file in paths(manifest.files) if file.suffix in _COMPILED]
         if not files:
-            raise InputError(f"{implementation.folder / 'manifest.toml'} names no .c, .S or .s file.")
+            raise InputError(f"{implementation.folder} has no .c, .S or .s file to compile.")
+        pqclean = sources["pqclean"].path if "pqclean" in sources else None
+        swap = keccak.swap(files, manifest.keccak, settings.keccak, pqclean)
+        options = [*(f"-D{define}" for define in manifest.defines), *manifest.cflags, *settings.compiler_options()]
+        keccak_units = []
+        if swap.permutation:
+            permutation = keccak.PERMUTATIONS[swap.permutation]
+            options.append(f"-DPQ_KECCAK_INTERLEAVED={int(permutation.interleaved)}")
+            # The same code under every implementation: so without the manifest's options, and without LTO.
+            keccak_units = _units(
+                [file for file in paths(permutation.files) if file not in swap.files],
+                [keccak.FOLDER / "include", *paths(permutation.includes)],
+                [*settings.compiler_options(), "-fno-lto", *permutation.options],
+            )
         operations = scheme.operations.values()
         return Recipe(
             implementation=implementation,
             settings=settings,
             sources=sources,
-            files=files,
-            includes=paths(manifest.includes),
-            options=[*(f"-D{define}" for define in manifest.defines), *manifest.cflags, *settings.compiler_options()],
+            files=swap.files,
+            includes=list(dict.fromkeys([*paths(manifest.includes), *swap.includes])),
+            options=options,
             request_bytes=max(messages.request_room(item, settings.message_bytes) for item in operations),
             result_bytes=max(messages.result_room(item) for item in operations),
+            keccak_units=tuple(keccak_units),
+            has_chosen_keccak=swap.already_chosen,
         )
 
     @property
@@ -73,13 +92,7 @@ class Recipe:
         return ours | {source.path: name for name, source in self.sources.items()}
 
     def units(self) -> list[Unit]:
-        """Third-party files, and then ours, in the order in which they lie in flash."""
-        options = (*_OPTIONS, *(f"-I{folder}" for folder in (HARNESS / "include", *self.includes)), *self.options)
-        ours = [file for file in self.files if file.is_relative_to(resources.FIRMWARE)]
-        return [
-            *(Unit(file, options) for file in self.files if file not in ours),
-            *(Unit(file, (*options, *WARNINGS)) for file in ours),
-        ]
+        return [*_units(self.files, self.includes, self.options), *self.keccak_units]
 
     def digest(self) -> str:
         """Of all that decides the scheme's part of the image, but for the contents of the files that are not pinned."""
@@ -97,6 +110,16 @@ class Recipe:
         )
 
 
+def _units(files: list[Path], includes: list[Path], options: list[str]) -> list[Unit]:
+    """Other people's files and then ours, which is their order in flash."""
+    common = (*_OPTIONS, *(f"-I{folder}" for folder in (HARNESS / "include", *includes)), *options)
+    ours = [file for file in files if file.is_relative_to(resources.FIRMWARE)]
+    return [
+        *(Unit(file, common) for file in files if file not in ours),
+        *(Unit(file, (*common, *WARNINGS)) for file in ours),
+    ]
+
+
 def portable(text: str) -> str:
     """With our own files named from the firmware's folder, so that it is the same in every checkout."""
     return text.replace(f"{resources.FIRMWARE}/", "")
@@ -110,7 +133,7 @@ def _expand(pattern: str, roots: dict[str, Path], folder: Path) -> Iterator[Path
         return
     head, _, rest = pattern.partition("/")
     base, relative = (roots[head[1:-1]], rest) if head[1:-1] in roots and head[0] == "{" else (folder, pattern)
-    is_glob = any(character in relative for character in "*?") and not Path(relative).is_absolute()
+    is_glob = any(character in relative for character in "*?[") and not Path(relative).is_absolute()
     matches = sorted(base.glob(relative)) if is_glob else [base / relative]
     if not matches or not matches[0].exists():
         raise InputError(f"{folder / 'manifest.toml'} names {pattern}, but there is no {base / relative}.")

@@ -3,6 +3,7 @@
 import shlex
 from typing import Literal
 
+from pqpico.catalog.manifest import Keccak
 from pqpico.catalog.model import Frozen
 from pqpico.errors import InputError
 
@@ -23,6 +24,13 @@ class BuildSettings(Frozen):
     cflags: str = ""
     message_bytes: int = DEFAULT_MESSAGE_BYTES
     """The longest message that the image has room for."""
+    keccak: Keccak | None = None
+    """None leaves each implementation its own permutation."""
+    sram_functions: tuple[str, ...] = ()
+    """Names or globs of the scheme's functions and tables that are copied to SRAM."""
+
+    def for_message(self, message_bytes: int) -> "BuildSettings":
+        return self.model_copy(update={"message_bytes": max(message_bytes, self.message_bytes)})
 
     def check(self) -> None:
         if not can_make_clock(self.clock_mhz):
@@ -33,6 +41,8 @@ class BuildSettings(Frozen):
             raise InputError(
                 f"--stack must be a multiple of 8 bytes and less than 256K, not {self.stack_bytes:,} bytes."
             )
+        if self.sram_functions and self.code == "sram":
+            raise InputError("--code sram moves all code to SRAM, so leave out --sram-functions.")
         self.compiler_options()
 
     def compiler_options(self) -> list[str]:

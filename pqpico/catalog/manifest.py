@@ -5,6 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, NonNegativeInt
 
+Keccak = Literal["pqclean", "xkcp", "m0plus"]
+
 
 class _Additions(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -29,6 +31,8 @@ class Manifest(_Additions):
     heap_bytes: NonNegativeInt = 16 * 1024
     campaigns: tuple[Literal["quick", "paper", "full"], ...] | None = None
     """The campaigns that take it when no selector is given."""
+    keccak: Keccak | None = None
+    """For code that calls pq_keccak.h: its permutation, unless --keccak names another."""
     per_scheme: dict[str, PerScheme] = {}
     """By a scheme's name or a glob."""
 

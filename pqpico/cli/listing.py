@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from pqpico import catalog
+from pqpico.build.settings import BuildSettings
 from pqpico.catalog import Field
 from pqpico.cli import options as o
 from pqpico.cli import output
@@ -48,15 +49,11 @@ def list_schemes(selectors: o.Selectors = None, scheme_dir: o.SchemeDirs = None,
         print("".join(f"      {name}: {encoding}\n" for name, encoding in encodings.items()))
 
 
+@o.builds()
 def build(
     selectors: o.Selectors = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="Copy the ELF and UF2 files here.")] = None,
-    opt: o.Opt = "O3",
-    lto: o.Lto = False,
-    clock: o.Clock = 125,
-    code: o.Code = o.CodePlace.flash,
-    stack: o.Stack = None,
-    cflags: o.Cflags = "",
+    settings: BuildSettings = o.DEFAULT_BUILD,
     scheme_dir: o.SchemeDirs = None,
     as_json: o.Json = False,
 ) -> None:
@@ -64,7 +61,6 @@ def build(
     from pqpico.build import builder
     from pqpico.build.image import Image
 
-    settings = o.build_settings(opt, lto, clock, code, stack, cflags)
     images = builder.build(catalog.select(catalog.load(scheme_dir or ()), selectors or ()), settings)
     if out:
         out.mkdir(parents=True, exist_ok=True)

@@ -1,8 +1,11 @@
 """Options that several commands share."""
 
+import functools
+import inspect
+from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -16,6 +19,13 @@ from pqpico.simulator.timing import TimingModel
 class CacheState(StrEnum):
     warm = "warm"
     cold = "cold"
+
+
+class KeccakName(StrEnum):
+    own = "own"
+    pqclean = "pqclean"
+    xkcp = "xkcp"
+    m0plus = "m0plus"
 
 
 class CodePlace(StrEnum):
@@ -39,6 +49,10 @@ Clock = Annotated[int, Option(metavar="MHZ", help="The system clock.")]
 Code = Annotated[CodePlace, Option(help="Where the code runs from.")]
 Stack = Annotated[str | None, Option(metavar="SIZE", help="The scheme's stack, such as 64K.  [default: all free SRAM]")]
 Cflags = Annotated[str, Option(metavar="FLAGS", help="More compiler options for the scheme.")]
+Keccak = Annotated[KeccakName, Option(case_sensitive=False, help="One Keccak permutation for every implementation.")]
+SramFunctions = Annotated[
+    list[str] | None, Option(metavar="NAME,...", help="Run these functions of the scheme from SRAM; globs too.")
+]
 SchemeDirs = Annotated[list[Path] | None, Option("--scheme-dir", metavar="DIR", help="A folder of your own schemes.")]
 
 Multiplier = Annotated[int, Option(metavar="1|32", help="Project to a chip whose multiplier takes this many cycles.")]
@@ -51,8 +65,17 @@ BoardProfile = Annotated[
 
 
 def build_settings(
-    opt: str, lto: bool, clock: int, code: CodePlace, stack: str | None, cflags: str, msg_bytes: int = 0
+    opt: Opt = "O3",
+    lto: Lto = False,
+    clock: Clock = 125,
+    code: Code = CodePlace.flash,
+    stack: Stack = None,
+    cflags: Cflags = "",
+    msg_bytes: int = 0,
+    keccak: Keccak = KeccakName.own,
+    sram_functions: SramFunctions = None,
 ) -> BuildSettings:
+    """Its parameters, but for `msg_bytes`, are the options of every command that builds."""
     level = {"2": "O2", "3": "O3", "s": "Os"}.get(opt.lower().lstrip("-").removeprefix("o"))
     if level is None:
         raise InputError(f"--opt is {opt!r}. Choose from: O2, O3, Os.")
@@ -65,10 +88,41 @@ def build_settings(
             "stack_bytes": None if stack is None else units.parse_bytes(stack),
             "cflags": cflags,
             "message_bytes": max(msg_bytes, DEFAULT_MESSAGE_BYTES),
+            "keccak": None if keccak == KeccakName.own else keccak.value,
+            "sram_functions": sorted(
+                {name for names in sram_functions or () for name in names.replace(",", " ").split()}
+            ),
         }
     )
     settings.check()
     return settings
+
+
+DEFAULT_BUILD = BuildSettings()
+
+
+def builds(*without: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Gives a command the build options, but for those named, in place of its parameter `settings`."""
+    parameters = inspect.signature(build_settings).parameters
+    options = {name: item for name, item in parameters.items() if name not in ("msg_bytes", *without)}
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        own = inspect.signature(command).parameters.values()
+        spliced = [item for old in own for item in (options.values() if old.name == "settings" else [old])]
+        signature = inspect.Signature(spliced)
+
+        @functools.wraps(command)
+        def with_settings(*arguments: Any, **keywords: Any) -> None:
+            given = signature.bind(*arguments, **keywords).arguments
+            settings = build_settings(**{name: given.pop(name) for name in options if name in given})
+            command(**given, settings=settings)
+
+        # Typer reads both.
+        vars(with_settings)["__signature__"] = signature
+        with_settings.__annotations__ = {item.name: item.annotation for item in spliced}
+        return with_settings
+
+    return decorate
 
 
 def timing_model(multiplier: int, flash_wait_states: int | None, board: Path | None = None) -> TimingModel:
