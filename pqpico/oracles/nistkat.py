@@ -6,12 +6,14 @@ from collections.abc import Mapping
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from pqpico.catalog import Scheme, Values
+from pqpico.oracles import oracle_for
+from pqpico.oracles.base import Oracle
 
 _SEED_BYTES = 48
 _MESSAGE_BYTES = 33
 
 
-class _Generator:
+class _AesGenerator:
     """NIST's randombytes: AES-256 CTR_DRBG with no derivation function (SP 800-90A, 10.2.1)."""
 
     def __init__(self, seed: bytes) -> None:
@@ -29,31 +31,48 @@ class _Generator:
         return Cipher(algorithms.AES(key), modes.CTR(counter.to_bytes(16))).encryptor().update(bytes(count))
 
 
-def _seed_and_message() -> tuple[bytes, bytes]:
-    generator = _Generator(bytes(range(_SEED_BYTES)))
+class _ShakeGenerator:
+    """HQC's randombytes: SHAKE256 of the seed and a domain byte."""
+
+    def __init__(self, seed: bytes) -> None:
+        self._shake, self._drawn = hashlib.shake_256(seed + b"\1"), 0
+
+    def draw(self, count: int) -> bytes:
+        self._drawn += count
+        return self._shake.digest(self._drawn)[self._drawn - count :]
+
+
+def _generator(oracle: Oracle, seed: bytes) -> _AesGenerator | _ShakeGenerator:
+    return _AesGenerator(seed) if oracle.nistkat_generator == "aes" else _ShakeGenerator(seed)
+
+
+def _seed_and_message(oracle: Oracle) -> tuple[bytes, bytes]:
+    generator = _generator(oracle, bytes(range(_SEED_BYTES)))
     return generator.draw(_SEED_BYTES), generator.draw(_MESSAGE_BYTES)
 
 
 def free_inputs(scheme: Scheme) -> dict[str, Values]:
-    """For each operation in turn, the inputs that no earlier one makes. Each draws its coins at once."""
-    seed, message = _seed_and_message()
-    generator = _Generator(seed)
+    """For each operation in turn, the inputs that no earlier one makes."""
+    oracle = oracle_for(scheme)
+    seed, message = _seed_and_message(oracle)
+    generator = _generator(oracle, seed)
     inputs: dict[str, Values] = {}
-    for name, operation in scheme.operations.items():
+    for name, operation in scheme.all_operations.items():
         inputs[name] = {"msg": message, "ctx": b""} if operation.input("msg") else {}
-        if coins := operation.input("coins"):
-            inputs[name]["coins"] = generator.draw(coins.min_bytes)
+        if operation.input("coins"):
+            inputs[name]["coins"] = oracle.coins(name, generator.draw)
     return inputs
 
 
 def digest(scheme: Scheme, outputs: Mapping[str, bytes]) -> str:
     """Of the response file that NIST's generator would have written for these outputs."""
-    seed, message = _seed_and_message()
+    oracle = oracle_for(scheme)
+    seed, message = _seed_and_message(oracle)
     lines: dict[str, bytes | int] = {"count": 0, "seed": seed}
     if scheme.kind == "kem":
         lines |= {name: outputs[name] for name in ("pk", "sk", "ct", "ss")}
     else:
-        signed = outputs["sig"] + message
+        signed = oracle.signed_message(message, outputs["sig"])
         lines |= {"mlen": len(message), "msg": message, "pk": outputs["pk"], "sk": outputs["sk"]}
         lines |= {"smlen": len(signed), "sm": signed}
     text = "".join(
