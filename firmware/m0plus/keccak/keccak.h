@@ -1,7 +1,7 @@
 /* Keccak-f[1600] on a bit-interleaved state.
  *
- * Lane (x, y) is two words: state[2 * (x + 5 * y)] has its even bits, and the next word its odd
- * bits. A rotation of the lane is then a rotation of each word. No lane is complemented.
+ * Lane (x, y) is two words: state[x + 5 * y] has its even bits, and the word M0PLUS_ODD further on
+ * its odd bits. A rotation of the lane is then a rotation of each word. No lane is complemented.
  */
 #ifndef M0PLUS_KECCAK_H
 #define M0PLUS_KECCAK_H
@@ -12,6 +12,7 @@
 #include "common/twin.h"
 
 #define M0PLUS_LANE_BYTES 8
+#define M0PLUS_ODD 25
 
 M0PLUS_ROUTINE(void, m0plus_keccak_permute, (uint32_t state[50]));
 
@@ -24,6 +25,11 @@ M0PLUS_ROUTINE(void, m0plus_keccak_xor_lanes,
                (uint32_t *lanes, const uint8_t *input, size_t count));
 M0PLUS_ROUTINE(void, m0plus_keccak_read_lanes,
                (const uint32_t *lanes, uint8_t *output, size_t count));
+
+/* The same for any bytes of the state, from `offset` on. */
+void m0plus_keccak_xor_bytes(uint32_t state[50], const uint8_t *input, size_t offset, size_t bytes);
+void m0plus_keccak_read_bytes(const uint32_t state[50], uint8_t *output, size_t offset,
+                              size_t bytes);
 
 /* Iota's constants (FIPS 202, algorithm 6), interleaved. */
 extern const uint32_t m0plus_keccak_round_constants[24][2];

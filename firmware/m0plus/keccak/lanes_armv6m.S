@@ -2,10 +2,12 @@
 #include "common/assembly.inc"
 #if M0PLUS_ASSEMBLY
 
+#define ODD_BYTES 100
+
 /* r0: lanes, r1: bytes, r2 and r3: a lane, r4: scratch, r5 to r7: masks, r12: the lanes' end. */
 .macro begin
     push {r4-r7, lr}
-    lsls r2, #3
+    lsls r2, #2
     adds r2, r0
     mov r12, r2
     ldr r5, =0x55555555
@@ -49,11 +51,12 @@ function m0plus_keccak_xor_lanes
     exchange 4, r7
     exchange 2, r6
     exchange 1, r5
+    ldr r4, [r0, #ODD_BYTES]
+    eors r3, r4
+    str r3, [r0, #ODD_BYTES]
     ldr r4, [r0]
     eors r2, r4
-    ldr r4, [r0, #4]
-    eors r3, r4
-    stm r0!, {r2, r3}
+    stm r0!, {r2}
     cmp r0, r12
     bne 1b
     pop {r4-r7, pc}
@@ -61,7 +64,8 @@ end_function m0plus_keccak_xor_lanes
 
 function m0plus_keccak_read_lanes
     begin
-1:  ldm r0!, {r2, r3}
+1:  ldr r3, [r0, #ODD_BYTES]
+    ldm r0!, {r2}
     exchange 1, r5
     exchange 2, r6
     exchange 4, r7

@@ -12,7 +12,7 @@ static void exchange(uint32_t words[2], unsigned step) {
 }
 
 void M0PLUS_TWIN(m0plus_keccak_xor_lanes)(uint32_t *lanes, const uint8_t *input, size_t count) {
-    while (count--) {
+    for (; count--; lanes++) {
         uint32_t words[2] = {0, 0};
         for (unsigned i = 0; i < M0PLUS_LANE_BYTES; i++) {
             words[i / 4] |= (uint32_t)*input++ << 8 * (i % 4);
@@ -20,14 +20,14 @@ void M0PLUS_TWIN(m0plus_keccak_xor_lanes)(uint32_t *lanes, const uint8_t *input,
         for (unsigned step = 5; step--;) {
             exchange(words, step);
         }
-        *lanes++ ^= words[0];
-        *lanes++ ^= words[1];
+        lanes[0] ^= words[0];
+        lanes[M0PLUS_ODD] ^= words[1];
     }
 }
 
 void M0PLUS_TWIN(m0plus_keccak_read_lanes)(const uint32_t *lanes, uint8_t *output, size_t count) {
-    for (; count--; lanes += 2) {
-        uint32_t words[2] = {lanes[0], lanes[1]};
+    for (; count--; lanes++) {
+        uint32_t words[2] = {lanes[0], lanes[M0PLUS_ODD]};
         for (unsigned step = 0; step < 5; step++) {
             exchange(words, step);
         }

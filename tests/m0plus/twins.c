@@ -1,0 +1,76 @@
+/* A bare program's start and console. It has no SDK, which shows that the library needs none. */
+#include "twins.h"
+
+#include <string.h>
+
+/* RP2040 datasheet 2.14.3, 2.15.7 and 4.2.8. */
+#define REGISTER(address) (*(volatile uint32_t *)(address))
+#define RESETS_CLEAR REGISTER(0x4000f000)
+#define CLK_PERI_CTRL REGISTER(0x40008048)
+#define UARTDR REGISTER(0x40034000)
+#define UARTFR REGISTER(0x40034018)
+#define UARTIBRD REGISTER(0x40034024)
+#define UARTCR REGISTER(0x40034030)
+
+static uint32_t random_state = 1, comparisons, failures;
+
+__attribute__((naked)) void _start(void) {
+    __asm__("ldr r0, =0x20040000\n mov sp, r0\n bl start_uart\n bl main\n bkpt #0");
+}
+
+/* As fast as it goes, and with no pins: only the simulator listens. */
+void start_uart(void) {
+    CLK_PERI_CTRL = 1 << 11;
+    RESETS_CLEAR = 1 << 22;
+    UARTIBRD = 1;
+    UARTCR = 1 << 8 | 1;
+}
+
+static void put(char character) {
+    while (UARTFR & 1 << 5) {
+    }
+    UARTDR = (uint8_t)character;
+}
+
+static void print(const char *text) {
+    while (*text) {
+        put(*text++);
+    }
+}
+
+static void print_number(uint32_t number) {
+    if (number >= 10) {
+        print_number(number / 10);
+    }
+    put('0' + number % 10);
+}
+
+/* Marsaglia's xorshift32. */
+uint32_t random_word(void) {
+    random_state ^= random_state << 13;
+    random_state ^= random_state >> 17;
+    random_state ^= random_state << 5;
+    return random_state;
+}
+
+void random_bytes(void *data, size_t bytes) {
+    for (uint8_t *byte = data; bytes--;) {
+        *byte++ = (uint8_t)random_word();
+    }
+}
+
+void expect_same(const char *what, const void *a, const void *b, size_t bytes) {
+    comparisons++;
+    if (memcmp(a, b, bytes) && failures++ < 20) {
+        print(what);
+        print(" differs\n");
+    }
+}
+
+int twins_verdict(void) {
+    print_number(comparisons);
+    print(" compared, ");
+    print_number(failures);
+    print(" differ\n");
+    return (int)failures;
+}

@@ -1,0 +1,18 @@
+/* For programs that compare assembly routines with their portable twins. See test_m0plus.py. */
+#ifndef TWINS_H
+#define TWINS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* The same sequence in every run. */
+uint32_t random_word(void);
+void random_bytes(void *data, size_t bytes);
+
+/* Prints `what` if the two differ. */
+void expect_same(const char *what, const void *a, const void *b, size_t bytes);
+
+/* Prints how many comparisons were made and how many failed. Returns the latter. */
+int twins_verdict(void);
+
+#endif
