@@ -77,7 +77,7 @@ def ours(tmp_path_factory):
     folder, tool = tmp_path_factory.mktemp("driver"), renode.locate()
     if tool.prefix is None:
         pytest.skip("RENODE_PATH names a Renode that has no C# compiler beside it")
-    standalone = [path for path in platform.sources() if path.parent.name in ("core", "timing", "translator")]
+    standalone = [path for path in platform.sources() if path.parent.name not in ("peripherals", "platform")]
     platform.compile_csharp(tool, [*standalone, TESTS / "core/Driver.cs"], folder / "driver.dll", "exe")
     runtime = {"rollForward": "Major", "framework": {"name": "Microsoft.NETCore.App", "version": "8.0.0"}}
     (folder / "driver.runtimeconfig.json").write_text(json.dumps({"runtimeOptions": runtime}))

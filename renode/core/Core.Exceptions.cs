@@ -12,6 +12,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public const uint PrimaskRegister = 16;
         public const uint ControlRegister = 20;
         public const uint FirstExceptionReturn = 0xF0000000;
+        public static readonly int[] StackedRegisters = { 0, 1, 2, 3, 12, Lr };
 
         private const uint ReturnToHandler = 0xFFFFFFF1;
         private const uint ReturnToMainStack = 0xFFFFFFF9;
@@ -19,7 +20,6 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private const uint ThumbBit = 1 << 24;
         private const uint RealignedBit = 1 << 9;
         private const uint FrameBytes = 32;
-        private static readonly int[] StackedRegisters = { 0, 1, 2, 3, 12, Lr };
 
         private bool thumb;
         private bool primask;
@@ -116,6 +116,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
             State->Cycles += InstructionTiming.ExceptionEntryCycles;
             PushFrame(number);
+            (uint interruptedPc, uint frame) = (Pc, State->R[Sp]);
 
             // A handler's stack is not the stack of the function that it interrupts.
             if (CurrentException == 0)
@@ -127,6 +128,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             CurrentException = number;
             Nvic.Activate(number);
             StartAt(Memory.ReadVector(VectorTable + 4 * (uint)number));
+            inspector?.EnterHandler(interruptedPc, frame);
         }
 
         private void PushFrame(int number)
@@ -165,6 +167,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             SelectStack(process: excReturn == ReturnToProcessStack);
 
             uint frame = State->R[Sp];
+            inspector?.LeaveHandler(frame);
             for (uint slot = 0; slot < StackedRegisters.Length; slot++)
             {
                 State->R[StackedRegisters[slot]] = Memory.Read(frame + 4 * slot, 4);

@@ -29,9 +29,12 @@ namespace Antmicro.Renode.Peripherals.RP2040
             State->Cycles += InstructionTiming.Cycles(instruction, Parameters);
             State->Instructions++;
             State->RomInstructions += MemoryMap.IsRom(Pc) ? 1u : 0;
+            uint pc = Pc;
+            inspector?.Before(pc, instruction);
             Execute(instruction);
             State->R[Instruction.Pc] = nextPc;
             State->Buffered = jumped ? 0 : nextPc & 2;
+            inspector?.After(pc, instruction);
         }
 
         private void Execute(in Instruction i)

@@ -14,6 +14,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private Sleep sleep;
         private bool arrivalHandled;
+        private Inspector inspector;
 
         public Core(MemoryMap map, IDevices devices, TimingParameters parameters)
         {
@@ -55,6 +56,19 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public CodeCache Code { get; }
 
+        public Inspector Inspector
+        {
+            get => inspector;
+            set
+            {
+                (inspector, Profiler, State->Profiling) = (value, value as Profiler, 0);
+                Code.Clear(); // translated code counts for the profiler that it was made for
+            }
+        }
+
+        /// <summary>The inspector, if it is one that translated code works for.</summary>
+        public Profiler Profiler { get; private set; }
+
         /// <summary>False runs the reference interpreter alone. No count depends on it.</summary>
         public bool Translates { get; set; } = true;
 
@@ -76,6 +90,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>Resets the core, which then starts from the boot ROM's vector table. Counters run on.</summary>
         public void Reset()
         {
+            inspector?.Reset();
             Nvic.Reset();
             Mpu.Reset();
             SysTick.Reset();
@@ -106,7 +121,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 {
                     continue;
                 }
-                if (Translates && thumb && !Mpu.GuardsMemory)
+                if (Translates && thumb && !Mpu.GuardsMemory && inspector?.NeedsInterpreter != true)
                 {
                     State->CycleLimit = Math.Min(Timeline.NextAlarmCycle, endCycle + OvershootCycles);
                     if (Code.Run(afterJump: jumped) == CodeCache.Outcome.Ran)
@@ -151,7 +166,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
                         Interrupted = true; // so that the count stops where the program did
                         return false;
                     }
-                    State->Cycles = Math.Min(endCycle, Timeline.NextAlarmCycle);
+                    ulong wakeCycle = Math.Min(endCycle, Timeline.NextAlarmCycle);
+                    inspector?.Sleep(wakeCycle - State->Cycles);
+                    State->Cycles = wakeCycle;
                     return false;
                 }
                 Nvic.Event &= sleep != Sleep.UntilEvent;
@@ -171,6 +188,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 arrivalHandled = true;
                 Arrived?.Invoke(Pc);
+                inspector?.Arrive(Pc);
                 if (Interrupted)
                 {
                     return;

@@ -29,6 +29,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public ulong RomInstructions;
         public ulong Divisions;
 
+        /// <summary>1 inside a call that is being profiled, and otherwise 0: what each execution adds to its count.</summary>
+        public ulong Profiling;
+
         /// <summary>Translated code starts no block that could end after this cycle.</summary>
         public ulong CycleLimit;
 

@@ -26,6 +26,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>True for the flash chip as seen through the cached alias, where code runs.</summary>
         public static bool IsFlash(uint address) => address - FlashBase < FlashBytes;
 
+        /// <summary>True for the flash chip through any of its four aliases.</summary>
+        public static bool IsXip(uint address) => address - FlashBase < 4 * FlashAliasBytes;
+
         public static bool IsSram(uint address) => address - SramBase < SramBytes;
 
         public static bool IsMemory(uint address) => IsSram(address) || IsFlash(address) || IsRom(address);

@@ -11,8 +11,6 @@ namespace Antmicro.Renode.Peripherals.RP2040
     /// <summary>Routes the core's accesses, checks them, and charges for flash.</summary>
     internal sealed unsafe class MemorySystem
     {
-        private const uint FlashAliases = 4;
-
         private readonly Core core;
         private readonly IDevices devices;
         private readonly SystemControlSpace systemControl;
@@ -31,11 +29,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public uint Fetch(uint address, bool buffered)
         {
             Check(address, 2, Access.Execute);
-            if (IsXip(address))
+            if (MemoryMap.IsXip(address))
             {
                 if (!buffered)
                 {
-                    core.Cache.Access(address);
+                    ReadFlash(address);
                 }
             }
             else if (!MemoryMap.IsMemory(address))
@@ -48,9 +46,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public uint Read(uint address, int bytes)
         {
             Check(address, bytes, Access.Read);
-            if (IsXip(address))
+            if (MemoryMap.IsXip(address))
             {
-                core.Cache.Access(address);
+                ReadFlash(address);
             }
             else if (!MemoryMap.IsMemory(address))
             {
@@ -69,9 +67,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 throw new SimulationStopped($"the core locked up: there is no vector table at 0x{address:x8}");
             }
-            if (IsXip(address))
+            if (MemoryMap.IsXip(address))
             {
-                core.Cache.Access(address);
+                ReadFlash(address);
             }
             return *(uint*)Map.Locate(address);
         }
@@ -90,7 +88,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 }
                 core.Code.NoteWrite(address);
             }
-            else if (IsXip(address))
+            else if (MemoryMap.IsXip(address))
             {
                 core.Cache.Write(address);
             }
@@ -104,7 +102,18 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        private static bool IsXip(uint address) => address - MemoryMap.FlashBase < FlashAliases * MemoryMap.FlashAliasBytes;
+        /// <summary>Counts and charges one read of flash.</summary>
+        public void ReadFlash(uint address)
+        {
+            if (core.Profiler == null)
+            {
+                core.Cache.Access(address);
+            }
+            else
+            {
+                core.Profiler.ReadFlash(address, isCountedMiss: false);
+            }
+        }
 
         private bool IsSystemControl(uint address, int bytes)
         {

@@ -231,6 +231,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private ExecutionResult Finish(string kind, string cause)
         {
             Suspending?.Invoke();
+            (Core.Inspector as CallInspector)?.Finish();
             Report(kind, cause);
             return ExecutionResult.Aborted;
         }

@@ -16,6 +16,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private readonly HashSet<uint> snapshotAt = new();
         private readonly Stack<OpenCall> calls = new();
         private StreamWriter output;
+        private (ulong Misses, ulong StallCycles, uint CyclesEach) flash;
 
         public Observer(Core core)
         {
@@ -23,6 +24,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             core.Arrived += Arrive;
             core.Trapped += cause => Snapshot("trap", cause);
             core.LeftHandler += LeaveHandler;
+            core.Cache.MissCostChanged += () => StallCycles();
         }
 
         public void WriteTo(string path) =>
@@ -58,6 +60,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 ("stack", $"\"{Convert.ToHexString(new Span<byte>(core.Memory.Map.Locate(sp), bytes))}\""));
         }
 
+        public void Report(string kind, params (string Name, object Json)[] fields) =>
+            output?.WriteLine($"{{\"event\":\"{kind}\"{string.Concat(fields.Select(field => $",\"{field.Name}\":{field.Json}"))}}}");
+
         public void Dispose() => output?.Dispose();
 
         private void Arrive(uint pc)
@@ -73,7 +78,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             // A loop that goes back to a function's first instruction is not a new call.
             if (measured.Contains(pc) && !calls.Any(call => (call.Function, call.Sp, call.ReturnAddress) == (pc, sp, returnAddress)))
             {
-                calls.Push(new OpenCall(pc, sp, returnAddress, core.CurrentException, *core.State));
+                calls.Push(new OpenCall(pc, sp, returnAddress, core.CurrentException, *core.State, StallCycles()));
                 core.State->LowestSp = sp;
                 core.Code.Watch(returnAddress);
             }
@@ -103,15 +108,21 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 ("multiplies", now.Multiplies - then.Multiplies),
                 ("xip_accesses", now.FlashAccesses - then.FlashAccesses),
                 ("xip_misses", now.FlashMisses - then.FlashMisses),
+                ("xip_stall_cycles", StallCycles() - call.StallCycles),
                 ("rom_instructions", now.RomInstructions - then.RomInstructions),
                 ("divisions", now.Divisions - then.Divisions),
                 ("stack_bytes", call.Sp - now.LowestSp));
             core.State->LowestSp = Math.Min(now.LowestSp, then.LowestSp);
         }
 
-        private void Report(string kind, params (string Name, object Json)[] fields) =>
-            output?.WriteLine($"{{\"event\":\"{kind}\"{string.Concat(fields.Select(field => $",\"{field.Name}\":{field.Json}"))}}}");
+        /// <summary>All that misses have cost so far. Firmware may change the cost of one, through the SSI.</summary>
+        private ulong StallCycles()
+        {
+            ulong misses = core.State->FlashMisses;
+            flash = (misses, flash.StallCycles + (misses - flash.Misses) * flash.CyclesEach, core.Cache.MissCycles);
+            return flash.StallCycles;
+        }
 
-        private sealed record OpenCall(uint Function, uint Sp, uint ReturnAddress, int Exception, CoreState State);
+        private sealed record OpenCall(uint Function, uint Sp, uint ReturnAddress, int Exception, CoreState State, ulong StallCycles);
     }
 }

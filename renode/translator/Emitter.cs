@@ -51,8 +51,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
             il.Emit(OpCodes.Switch, blocks);
         }
 
+        public Emitter Pointer(long address) => Then(() => il.Emit(OpCodes.Ldc_I8, address)).Op(OpCodes.Conv_I);
+
         /// <summary>Adds a constant to the pointer on the stack.</summary>
-        public Emitter Offset(long bytes) => Then(() => il.Emit(OpCodes.Ldc_I8, bytes)).Op(OpCodes.Conv_I).Op(OpCodes.Add);
+        public Emitter Offset(long bytes) => Pointer(bytes).Op(OpCodes.Add);
 
         /// <summary>Adds an unsigned local to the pointer on the stack.</summary>
         public Emitter Index(LocalBuilder local) => Get(local).Op(OpCodes.Conv_U).Op(OpCodes.Add);

@@ -26,7 +26,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private readonly Dictionary<uint, Instruction> found = new();
         private readonly SortedSet<uint> heads = new();
 
-        public Region(uint entry, MemoryMap map, Func<uint, bool> isHot, Func<uint, bool> isTranslated)
+        public Region(uint entry, MemoryMap map, Func<uint, bool> isHot, Func<uint, bool> isTranslated, Func<uint, bool> startsBlock)
         {
             var queue = new PriorityQueue<uint, int>(); // by call depth, so that callees get what room is left
             queue.Enqueue(entry, 0);
@@ -49,7 +49,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                     }
                 }
             }
-            SplitIntoBlocks();
+            SplitIntoBlocks(startsBlock);
         }
 
         public List<BasicBlock> Blocks { get; } = new();
@@ -85,7 +85,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        private void SplitIntoBlocks()
+        private void SplitIntoBlocks(Func<uint, bool> startsBlock)
         {
             heads.IntersectWith(found.Keys);
             var waiting = new Queue<uint>(heads);
@@ -102,7 +102,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                     {
                         break;
                     }
-                    if (block.Instructions.Count == MostInBlock)
+                    if (block.Instructions.Count == MostInBlock || startsBlock(address))
                     {
                         heads.Add(address);
                         waiting.Enqueue(address);

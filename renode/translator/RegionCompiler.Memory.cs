@@ -18,8 +18,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
             tally.FlashAccesses++;
             Label cached = il.NewLabel();
+            string miss = Profiler == null ? nameof(RegionHelpers.Miss) : nameof(RegionHelpers.ProfiledMiss);
             il.Op(Emitter.Resident).Offset(FlashCache.WordOf(address)).Op(Ldind_U1).Branch(Brfalse, RarePath(() =>
-                il.Op(Emitter.Helpers).Constant(address).Call(typeof(RegionHelpers), nameof(RegionHelpers.Miss)).Branch(Br, cached)));
+                il.Op(Emitter.Helpers).Constant(address).Call(typeof(RegionHelpers), miss).Branch(Br, cached)));
             il.Mark(cached);
         }
 

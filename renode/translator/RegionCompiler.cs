@@ -8,7 +8,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 {
     /// <summary>
     /// Turns a region into one method. This part has the blocks, their costs and their branches;
-    /// the other two have arithmetic and memory. Registers stay in <see cref="CoreState"/>, so a
+    /// the others have arithmetic, memory and profiling. Registers stay in <see cref="CoreState"/>, so a
     /// handover to the interpreter has nothing to write back.
     /// </summary>
     internal sealed unsafe partial class RegionCompiler
@@ -80,6 +80,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             if ((pc & 2) != 0 && MemoryMap.IsFlash(pc))
             {
                 Label fetched = il.NewLabel();
+                ProfilePc();
                 il.Load(BufferedField).Branch(Brtrue, fetched);
                 uint before = tally.FlashAccesses;
                 EmitFlashAccess(pc);
@@ -94,11 +95,13 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 pc = block.Instructions[index].Address;
                 Instruction instruction = block.Instructions[index].Instruction;
                 uint word = pc + (pc & 2);
+                ProfilePc();
                 if (word < pc + instruction.Bytes && MemoryMap.IsFlash(word))
                 {
                     EmitFlashAccess(word);
                 }
                 EmitInstruction(instruction, needed[index]);
+                ProfileCount(instruction, nameof(Site.Executions));
                 tally.Cycles += InstructionTiming.Cycles(instruction, core.Parameters);
                 tally.Instructions++;
                 tally.Multiplies += instruction.Op == Op.Muls ? 1u : 0;
@@ -168,16 +171,18 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 EmitEvenCondition(last.Rd >> 1);
                 il.Branch((last.Rd & 1) == 0 ? Brfalse : Brtrue, notTaken);
                 il.Count(CyclesField, InstructionTiming.TakenBranchExtraCycles);
+                ProfileCount(last, nameof(Site.ExtraCycles));
                 GoTo(last.Target(pc), buffered: 0);
                 il.Mark(notTaken);
             }
 
             if (last.Op is Op.B or Op.Bl)
             {
-                GoTo(last.Target(pc), buffered: 0);
+                GoTo(last.Target(pc), buffered: 0, CallTree.TransferOf(last));
             }
             else if (last.Jumps)
             {
+                ProfileMove(null, CallTree.TransferOf(last));
                 il.Branch(Br, indirectJump);
             }
             else
@@ -186,8 +191,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        private void GoTo(uint address, uint buffered)
+        private void GoTo(uint address, uint buffered, Transfer how = Transfer.Plain)
         {
+            ProfileMove(address, how);
             bool inside = blocks.TryGetValue(address, out Label block);
             if (!inside || (address & 2) != 0)
             {

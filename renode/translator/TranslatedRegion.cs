@@ -49,12 +49,20 @@ namespace Antmicro.Renode.Peripherals.RP2040
     internal sealed unsafe class RegionHelpers
     {
         private readonly FlashCache cache;
+        private readonly MemorySystem memory;
         private readonly MemoryMap map;
+        private readonly Profiler profiler;
 
-        public RegionHelpers(Core core) => (cache, map) = (core.Cache, core.Memory.Map);
+        public RegionHelpers(Core core) => (cache, memory, map, profiler) = (core.Cache, core.Memory, core.Memory.Map, core.Profiler);
 
         [MethodImpl(MethodImplOptions.NoInlining)]
         public void Miss(uint address) => cache.Miss(address);
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        public void ProfiledMiss(uint address) => profiler.ReadFlash(address, isCountedMiss: true);
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        public void Move(uint from, uint to, Transfer how) => profiler.Tree.Move(from, to, how);
 
         /// <summary>Charges for an aligned read of flash or ROM and locates it. Null for any other read.</summary>
         [MethodImpl(MethodImplOptions.NoInlining)]
@@ -66,7 +74,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
             if (MemoryMap.IsFlash(address))
             {
-                cache.Access(address);
+                memory.ReadFlash(address);
             }
             return map.Locate(address);
         }

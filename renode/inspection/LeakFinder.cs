@@ -1,0 +1,120 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+
+namespace Antmicro.Renode.Peripherals.RP2040
+{
+    /// <summary>Marks data as the brief says, and counts each branch, address and division that depends on a secret.</summary>
+    internal sealed unsafe class LeakFinder : CallInspector
+    {
+        private readonly Secrecy secrecy;
+        private readonly List<Mark> marks;
+        private readonly ILookup<uint, int> marksAt;
+        private readonly (ulong Applied, ulong Astray)[] uses;
+        private readonly Stack<Pending> pending = new();
+        private readonly Dictionary<(int Context, uint Pc, Leak Leak), ulong> leaks = new();
+
+        public LeakFinder(Core core, Brief brief) : base(core, brief)
+        {
+            secrecy = new Secrecy(State);
+            marks = brief.Marks;
+            marksAt = Enumerable.Range(0, marks.Count).ToLookup(index => marks[index].Address);
+            uses = new (ulong, ulong)[marks.Count];
+            marks.ForEach(mark => core.Code.Watch(mark.Address));
+        }
+
+        public override void Arrive(uint pc)
+        {
+            uint sp = State->R[Instruction.Sp], returnAddress = State->R[Instruction.Lr] & ~1u;
+            while (pending.TryPeek(out Pending call) && call.ReturnAddress == pc && call.Sp <= sp)
+            {
+                Apply(pending.Pop());
+            }
+            base.Arrive(pc);
+            foreach (int index in marksAt[pc])
+            {
+                Mark mark = marks[index];
+                var located = new Pending(index, returnAddress, sp, Start(mark), Value(mark.LengthRegister) + mark.Length);
+                if (!mark.OnReturn)
+                {
+                    Apply(located);
+                }
+                else if (!pending.Any(call => (call.Mark, call.Sp) == (index, sp))) // a loop to the start is no new call
+                {
+                    pending.Push(located);
+                    Core.Code.Watch(returnAddress);
+                }
+            }
+        }
+
+        public override void Before(uint pc, in Instruction instruction)
+        {
+            Leak leak = NeedsInterpreter ? secrecy.Follow(pc, instruction) : Leak.None;
+            if (leak != Leak.None && Tree.IsFollowing)
+            {
+                var key = (Tree.CurrentContext, pc, leak);
+                leaks[key] = leaks.GetValueOrDefault(key) + 1;
+            }
+        }
+
+        public override void EnterHandler(uint interruptedPc, uint frame)
+        {
+            secrecy.Stack(frame);
+            base.EnterHandler(interruptedPc, frame);
+        }
+
+        public override void LeaveHandler(uint frame)
+        {
+            secrecy.Unstack(frame);
+            base.LeaveHandler(frame);
+        }
+
+        protected override void Begin() => NeedsInterpreter = true;
+
+        protected override (string, object)[] TakeResults()
+        {
+            var results = new (string, object)[]
+            {
+                ("leaks", Json.Rows(leaks.Select(item => new object[] { item.Key.Context, item.Key.Pc, (int)item.Key.Leak, item.Value }))),
+                ("marks", Json.Rows(uses.Select(use => new object[] { use.Applied, use.Astray }))),
+                ("secret_instructions", secrecy.SecretInstructions),
+            };
+            leaks.Clear();
+            pending.Clear();
+            Array.Clear(uses);
+            secrecy.Clear();
+            NeedsInterpreter = false;
+            return results;
+        }
+
+        private uint Value(uint register) => register < Instruction.Pc ? State->R[register] : 0;
+
+        private uint Start(Mark mark)
+        {
+            uint pointer = Value(mark.Register) + mark.Displacement;
+            if (mark.Reach == Reach.PointerToPointer)
+            {
+                pointer = MemoryMap.IsMemory(pointer) && pointer % 4 == 0 ? *(uint*)Core.Memory.Map.Locate(pointer) : 0;
+            }
+            return pointer + mark.Offset;
+        }
+
+        private void Apply(Pending located)
+        {
+            Mark mark = marks[located.Mark];
+            NeedsInterpreter |= mark.Secret;
+            uses[located.Mark].Applied++;
+            if (mark.Reach == Reach.Itself)
+            {
+                secrecy.MarkRegister(mark.Register, mark.Secret);
+            }
+            else if (!secrecy.MarkBytes(located.Start, located.Bytes, mark.Secret))
+            {
+                uses[located.Mark].Astray++;
+            }
+        }
+
+        /// <summary>A mark whose bytes were located by the arguments, which are gone when the function returns.</summary>
+        private sealed record Pending(int Mark, uint ReturnAddress, uint Sp, uint Start, uint Bytes);
+    }
+}

@@ -1,0 +1,98 @@
+using System.Collections.Generic;
+
+namespace Antmicro.Renode.Peripherals.RP2040
+{
+    /// <summary>
+    /// Counts each instruction's executions and cycles, beside the call tree's count by function.
+    /// Translated code does its share of the counting: see RegionCompiler.Profiling.cs.
+    /// </summary>
+    internal sealed unsafe class Profiler : CallInspector
+    {
+        private readonly Evictions evictions;
+        private ulong stallCycles;
+        private ulong unstalledCyclesBefore;
+
+        public Profiler(Core core, Brief brief) : base(core, brief) => evictions = new Evictions(core.Cache, Map);
+
+        /// <summary>The site of an instruction that costs this much when nothing delays it.</summary>
+        public ref Site SiteOf(uint pc, uint usualCycles)
+        {
+            ref Site site = ref Map.At(pc);
+            site.ExtraCycles += (long)site.Executions * ((long)site.UsualCycles - usualCycles); // code in SRAM may have changed
+            site.UsualCycles = usualCycles;
+            return ref site;
+        }
+
+        public override void Before(uint pc, in Instruction instruction)
+        {
+            SiteOf(pc, InstructionTiming.Cycles(instruction, Core.Parameters)).Executions += State->Profiling;
+            unstalledCyclesBefore = State->Cycles - stallCycles;
+        }
+
+        public override void After(uint pc, in Instruction instruction)
+        {
+            Charge(pc, State->Cycles - stallCycles - unstalledCyclesBefore);
+            base.After(pc, instruction);
+        }
+
+        public override void EnterHandler(uint interruptedPc, uint frame)
+        {
+            Charge(State->R[Instruction.Pc], InstructionTiming.ExceptionEntryCycles);
+            base.EnterHandler(interruptedPc, frame);
+        }
+
+        public override void Sleep(ulong cycles) => Charge(State->R[Instruction.Pc] - 2, cycles); // to the WFI or WFE
+
+        /// <summary>Reads flash in the cache's stead, for the instruction at the PC.</summary>
+        public void ReadFlash(uint address, bool isCountedMiss)
+        {
+            ulong before = State->Cycles, misses = State->FlashMisses;
+            evictions.BeforeRead(address);
+            if (isCountedMiss)
+            {
+                Core.Cache.Miss(address);
+            }
+            else
+            {
+                Core.Cache.Access(address);
+            }
+            if (State->FlashMisses != misses)
+            {
+                ulong cycles = (State->Cycles - before) * State->Profiling;
+                stallCycles += cycles;
+                Map.At(State->R[Instruction.Pc]).StallCycles += cycles;
+                Tree.Stall(cycles);
+                evictions.AfterMiss(address, cycles);
+            }
+        }
+
+        protected override void Begin()
+        {
+            State->Profiling = 1;
+            evictions.ForgetIfFlushed();
+        }
+
+        protected override void End()
+        {
+            State->Profiling = 0;
+            base.End();
+        }
+
+        protected override (string, object)[] TakeResults()
+        {
+            var sites = new List<object[]>();
+            Map.Visit((uint address, ref Site site) =>
+            {
+                long cycles = (long)(site.Executions * site.UsualCycles + site.StallCycles) + site.ExtraCycles;
+                if (cycles != 0)
+                {
+                    sites.Add(new object[] { address, site.Executions, cycles, site.StallCycles });
+                }
+                (site.Executions, site.ExtraCycles, site.StallCycles) = (0, 0, 0);
+            });
+            return new (string, object)[] { ("sites", Json.Rows(sites)), ("misses", evictions.Take()) };
+        }
+
+        private void Charge(uint pc, ulong cycles) => Map.At(pc).ExtraCycles += (long)(cycles * State->Profiling);
+    }
+}

@@ -1,0 +1,24 @@
+using Antmicro.Renode.Exceptions;
+
+namespace Antmicro.Renode.Peripherals.RP2040
+{
+    /// <summary>The monitor's commands for the profiler and the constant-time checker.</summary>
+    public sealed partial class Cpu
+    {
+        /// <summary>Starts "profile" or "leaks" on what a <see cref="Brief"/> names. Results go to the observer, under that name.</summary>
+        public void Inspect(string tool, string briefPath)
+        {
+            var brief = new Brief(briefPath);
+            CallInspector inspector = tool switch
+            {
+                "profile" => new Profiler(Core, brief),
+                "leaks" => new LeakFinder(Core, brief),
+                _ => throw new RecoverableException($"{tool} is neither profile nor leaks"),
+            };
+            inspector.Reported += results => observer.Report(tool, results);
+            Core.Inspector = inspector;
+        }
+
+        public void StopInspecting() => Core.Inspector = null;
+    }
+}

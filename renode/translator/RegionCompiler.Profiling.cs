@@ -1,0 +1,45 @@
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using static System.Reflection.Emit.OpCodes;
+
+namespace Antmicro.Renode.Peripherals.RP2040
+{
+    /// <summary>What translated code does for the <see cref="Profiler"/>. Without one, none of this is emitted.</summary>
+    internal sealed unsafe partial class RegionCompiler
+    {
+        private static readonly int ProfilingField = Emitter.Field(nameof(CoreState.Profiling));
+
+        private Profiler Profiler => core.Profiler;
+
+        /// <summary>So that a miss is charged to this instruction.</summary>
+        private void ProfilePc()
+        {
+            if (Profiler != null)
+            {
+                il.Store(PcField, e => e.Constant(pc));
+            }
+        }
+
+        /// <summary>Adds one to a field of the instruction's site, inside a profiled call.</summary>
+        private void ProfileCount(in Instruction i, string field)
+        {
+            if (Profiler != null)
+            {
+                ref Site site = ref Profiler.SiteOf(pc, InstructionTiming.Cycles(i, core.Parameters));
+                long address = (long)Unsafe.AsPointer(ref site) + (long)Marshal.OffsetOf<Site>(field);
+                il.Pointer(address).Pointer(address).Op(Ldind_I8).LoadCounter(ProfilingField).Op(Add).Op(Stind_I8);
+            }
+        }
+
+        /// <summary>After a block has been counted. With no address, it goes to the local <c>target</c>.</summary>
+        private void ProfileMove(uint? address, Transfer how)
+        {
+            if (Profiler != null && (how != Transfer.Plain || Profiler.Map.At(pc).Symbol != Profiler.Map.At(address.Value).Symbol))
+            {
+                il.Op(Emitter.Helpers).Constant(pc);
+                (address is uint known ? il.Constant(known) : il.Get(target).Op(And, ~1u))
+                    .Constant((uint)how).Call(typeof(RegionHelpers), nameof(RegionHelpers.Move));
+            }
+        }
+    }
+}
