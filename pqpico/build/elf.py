@@ -2,10 +2,11 @@
 
 import bisect
 import io
+import struct
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from elftools.common.exceptions import ELFError
 from elftools.dwarf.callframe import FDE, RegisterRule
@@ -40,6 +41,18 @@ class Function(NamedTuple):
     name: str
 
 
+class Entry(NamedTuple):
+    """A named symbol."""
+
+    name: str
+    address: int
+    size: int
+    kind: Literal["function", "object", "label"]
+    is_global: bool
+    section_end: int | None
+    """None for a mere number, and for a label that is not among code."""
+
+
 class Elf:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -54,6 +67,7 @@ class Elf:
             ]
         except (ELFError, OverflowError, ValueError) as error:
             raise InputError(f"{path} is cut off or damaged, and cannot be read as an ELF file.") from error
+        self._table = symbols
         self.symbols: dict[str, int] = {symbol.name: symbol["st_value"] for symbol in symbols}
         self.functions = sorted(
             Function(symbol["st_value"] & ~1, symbol["st_size"], symbol.name)
@@ -70,6 +84,31 @@ class Elf:
             if section["sh_flags"] & SH_FLAGS.SHF_EXECINSTR
         ]
         return {name for name, address in self.symbols.items() if any(address in span for span in executable)}
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """Each symbol, even where several share a name. Arm's $t and $d, which mark code and data, are left out."""
+        kinds: dict[str, Literal["function", "object"]] = {"STT_FUNC": "function", "STT_OBJECT": "object"}
+        sections = dict(enumerate(section.header for section in self.file.iter_sections()))
+        entries = []
+        for symbol in self._table:
+            kind, section = kinds.get(symbol["st_info"]["type"]), sections.get(symbol["st_shndx"])
+            if symbol.name[:1] not in ("", "$") and symbol["st_info"]["type"] not in ("STT_FILE", "STT_SECTION"):
+                placed = section and (kind or section["sh_flags"] & SH_FLAGS.SHF_EXECINSTR)
+                end = section["sh_addr"] + section["sh_size"] if section and placed else None
+                is_global = symbol["st_info"]["bind"] != "STB_LOCAL"
+                entries.append(
+                    Entry(symbol.name, symbol["st_value"], symbol["st_size"], kind or "label", is_global, end)
+                )
+        return entries
+
+    def words_of(self, name: str) -> tuple[int, ...]:
+        """The contents of a constant."""
+        symbol = next(symbol for symbol in self._table if symbol.name == name)
+        section = self.file.get_section(symbol["st_shndx"])
+        return struct.unpack_from(
+            f"<{symbol['st_size'] // 4}I", section.data(), symbol["st_value"] - section["sh_addr"]
+        )
 
     def program(self) -> Program:
         """What a debugger would load."""

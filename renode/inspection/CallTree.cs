@@ -138,7 +138,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             yield return ("contexts", Json.Rows(contexts.Skip(1).Select(context => new object[]
             {
                 context.Parent, context.Caller, context.Symbol, context.Calls,
-                context.Cycles, context.Instructions, context.StallCycles, context.LeastInCall, context.MostInCall,
+                context.Cycles, context.Instructions, context.StallCycles,
             })));
             yield return ("lost_callers", contexts.Count >= MostContexts ? "true" : "false");
             yield return ("deepest", Json.Rows(deepest?.Select(frame => new object[] { frame.Symbol, frame.Bytes })));
@@ -218,10 +218,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Settle();
             while (depth > toDepth)
             {
-                ref Frame frame = ref frames[--depth];
-                frame.Context.LeastInCall = Math.Min(frame.Context.LeastInCall, frame.UnstalledCycles);
-                frame.Context.MostInCall = Math.Max(frame.Context.MostInCall, frame.UnstalledCycles);
-                handlers -= frame.Entry == Entry.Exception ? 1 : 0;
+                handlers -= frames[--depth].Entry == Entry.Exception ? 1 : 0;
             }
             if (depth == 0)
             {
@@ -232,12 +229,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>Charges the innermost context with all that has happened since the last time.</summary>
         private void Settle(ulong heldBackCycles = 0)
         {
-            ref Frame frame = ref frames[depth - 1];
+            Context context = frames[depth - 1].Context;
             ulong cycles = state->Cycles - heldBackCycles - settledCycles;
-            frame.UnstalledCycles += cycles - unsettledStallCycles;
-            frame.Context.Cycles += cycles;
-            frame.Context.StallCycles += unsettledStallCycles;
-            frame.Context.Instructions += state->Instructions - settledInstructions;
+            context.Cycles += cycles;
+            context.StallCycles += unsettledStallCycles;
+            context.Instructions += state->Instructions - settledInstructions;
             (settledCycles, settledInstructions, unsettledStallCycles) = (settledCycles + cycles, state->Instructions, 0);
 
             // A handler's stack is not the stack of the function that it interrupts.
@@ -261,7 +257,6 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private struct Frame
         {
             public Context Context;
-            public ulong UnstalledCycles;
             public uint ReturnAddress;
             public uint Sp;
             public Entry Entry;
@@ -275,9 +270,6 @@ namespace Antmicro.Renode.Peripherals.RP2040
             public readonly uint Caller;
 
             public ulong Calls, Cycles, Instructions, StallCycles;
-
-            /// <summary>The extremes of one call's own cycles, without flash stalls.</summary>
-            public ulong LeastInCall = ulong.MaxValue, MostInCall;
 
             public Context(int number, int parent, uint caller, int symbol) =>
                 (Number, Parent, Caller, Symbol) = (number, parent, caller, symbol);

@@ -1,0 +1,175 @@
+"""How `profile`, `ct` and `exec` show what they saw inside a call, and the options that they share for it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from pqpico.cli import output
+from pqpico.errors import InputError, suggestion
+from pqpico.files import write_atomically
+
+if TYPE_CHECKING:
+    from pqpico.inspection.constant_time import Verdict
+    from pqpico.inspection.findings import Leaks
+    from pqpico.inspection.profile import Profile
+
+TOP_ROWS = 20
+SRAM_BUDGET = "16K"
+
+Top = Annotated[int, Option(metavar="N", min=0, help="Rows to show of each long table; 0 for all.")]
+Annotate = Annotated[
+    list[str] | None, Option(metavar="FUNCTION", help="Show this function's instructions; a glob; may be repeated.")
+]
+Html = Annotated[Path | None, Option(metavar="FILE", help="Write the profile as a page that works offline.")]
+Callgrind = Annotated[Path | None, Option(metavar="FILE", help="Export the profile for KCachegrind.")]
+Speedscope = Annotated[Path | None, Option(metavar="FILE", help="Export the profile for speedscope.")]
+Save = Annotated[
+    Path | None, Option(metavar="FILE|RUN", help="Keep the profile: for --against, or in a run for its report.")
+]
+SramBudget = Annotated[str, Option(metavar="SIZE", help="The most code to propose for SRAM.")]
+DeclarationFiles = Annotated[
+    list[Path] | None, Option("--declarations", metavar="FILE", help="A further inspect.toml; may be repeated.")
+]
+
+
+@dataclass(frozen=True)
+class Files:
+    html: Path | None
+    callgrind: Path | None
+    speedscope: Path | None
+    save: Path | None
+
+    def __post_init__(self) -> None:
+        """A wrong path is better told before the work than after it."""
+        from pqpico.runs.folder import Run
+
+        for path in filter(None, (self.html, self.callgrind, self.speedscope)):
+            if path.is_dir():
+                raise InputError(f"{path} is a folder. Name a file.")
+        if self.save and self.save.is_dir():
+            Run.open(self.save)
+
+    def write(self, profile: "Profile", old: "Profile | None") -> None:
+        from pqpico.inspection import exports, page
+
+        for path, render in (
+            (self.html, lambda: page.render(profile, old)),
+            (self.callgrind, lambda: exports.callgrind(profile)),
+            (self.speedscope, lambda: exports.speedscope(profile)),
+            (self._saved_as(profile), profile.model_dump_json),
+        ):
+            if path is not None:
+                try:
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    write_atomically(path, render())
+                except OSError as error:
+                    raise InputError(f"{path} cannot be written: {error.strerror}.") from error
+                output.say(f"Wrote {path}")
+
+    def _saved_as(self, profile: "Profile") -> Path | None:
+        from pqpico.inspection.profile import FOLDER
+        from pqpico.runs.folder import Run
+
+        if self.save is None or not self.save.is_dir():
+            return self.save
+        if profile.image not in (image.name for image in Run.open(self.save).record.images):
+            raise InputError(
+                f"{self.save} did not measure the image of {profile.title}, so this profile would not explain its figures. "
+                "Give the build options of that run, or --save a file."
+            )
+        return self.save / FOLDER / f"{profile.image}-{profile.operation}.json"
+
+
+def profile_json(profile: "Profile", old: "Profile | None") -> dict[str, object]:
+    from pqpico.inspection import tables
+
+    if old is None:
+        return profile.summary()
+    changes = {what: [item._asdict() for item in items] for what, items in tables.changes(old, profile).items()}
+    return profile.summary() | {"against": {"title": old.title, "image": old.image, "cycles": old.cycles, **changes}}
+
+
+def print_profile(profile: "Profile", old: "Profile | None", top: int, annotate: Sequence[str]) -> None:
+    from pqpico.inspection import tables
+
+    print(tables.headline(profile))
+    if annotate:
+        _print_annotated(profile, annotate)
+        return
+    long = (tables.functions(profile), tables.evictions(profile), *(tables.differences(old, profile) if old else ()))
+    for table in (
+        tables.groups(profile),
+        long[0],
+        tables.stack(profile),
+        long[1],
+        tables.candidates(profile),
+        *long[2:],
+    ):
+        rows = table.rows[: top or None] if table in long else table.rows
+        if rows:
+            print(f"\n{table.title}" + f" ({len(rows)} of {len(table.rows)} rows)" * (rows != table.rows))
+            output.print_table(table.headings, rows, table.text_columns)
+
+
+def _print_annotated(profile: "Profile", patterns: Sequence[str]) -> None:
+    from pqpico.inspection import tables
+    from pqpico.inspection.declarations import matches, names_function
+    from pqpico.inspection.profile import short_name
+
+    listing = tables.annotated(profile)
+    for pattern in patterns:
+        names = [name for name in listing if matches(name, [pattern]) or names_function([pattern], short_name(name))]
+        if not names:
+            hint = suggestion(pattern, map(short_name, listing), list_all=False) or "It may have been inlined."
+            raise InputError(f"No function {pattern!r} ran in {profile.title}. {hint}")
+        for name in names:
+            print(f"\n{name}\n{'cycles':>12} {'executions':>11} {'stalls':>10}")
+            for line in listing[name]:
+                if line.where:
+                    print(f"{'':37}; {line.where}  {line.source}")
+                for item in line.instructions:
+                    figures = f"{item.cycles:12,} {item.executions:11,} {item.stall_cycles:10,}"
+                    print(f"{figures if item.cycles else '':35}  {item.address:08x}  {item.text}")
+
+
+def print_leaks(leaks: "Leaks") -> None:
+    from pqpico.inspection.findings import MEANINGS
+
+    for warning in leaks.warnings:
+        output.say(warning)
+    for item in leaks.findings:
+        where = f"{item.file}:{item.line}" if item.file else f"{item.addresses[0]:#010x}"
+        helper = f", inside {item.helper}" if item.helper else ""
+        print(f"  {where}: in {item.function}{helper}, {item.count:,} times: {MEANINGS[item.kind]}")
+        print("".join(f"      {line}\n" for line in filter(None, [item.source])), end="")
+        print(
+            "".join(f"      {'from' if depth else 'at'} {place}\n" for depth, place in enumerate(item.call_chain)),
+            end="",
+        )
+    for reason in dict.fromkeys([*leaks.made_public, *(item.reason for item in leaks.public_by_design)]):
+        print(f"  public by design: {reason}")
+        for item in leaks.public_by_design:
+            if item.reason == reason:
+                print(f"      {item.kind} in {item.function} ({item.file}:{item.line}), {item.count:,} times")
+
+
+def print_verdict(verdict: "Verdict") -> None:
+    count = len(verdict.findings)
+    found = f"{count} finding{'s' * (count > 1)}" if count else "no finding" if verdict.passed else "its cycles vary"
+    print(
+        f"{verdict.scheme}:{verdict.impl} {verdict.operation}: {found} "
+        f"({verdict.secret_instructions:,} instructions on secrets in {verdict.runs} simulated call{'s' * (verdict.runs > 1)})"
+    )
+    print_leaks(verdict)
+    if timing := verdict.timing:
+        span = " to ".join(f"{cycles:,}" for cycles in sorted({timing.least_cycles, timing.most_cycles}))
+        if timing.undeclared:
+            judgement = f"not constant, in {', '.join(timing.undeclared)}"
+        elif timing.varying:
+            judgement = f"varying as declared, in {', '.join(timing.varying)}"
+        else:
+            judgement = "constant" if timing.constant else "not constant, in the flash cache's misses alone"
+        print(f"  cycles over {timing.secrets} secrets: {span}: {judgement}")

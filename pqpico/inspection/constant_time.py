@@ -1,0 +1,92 @@
+"""Checks one operation of an implementation, with both witnesses."""
+
+from dataclasses import replace
+
+from pqpico.campaign.judging import request_for
+from pqpico.catalog import Operation
+from pqpico.catalog.model import Frozen
+from pqpico.errors import CheckError
+from pqpico.inspection import marks, timing_witness
+from pqpico.inspection.brief import Brief, Mark, contexts_of
+from pqpico.inspection.declarations import Marking
+from pqpico.inspection.findings import Leaks, leaks_of
+from pqpico.inspection.subject import Subject
+from pqpico.inspection.timing_witness import Timing
+from pqpico.runs.record import Campaign
+
+_RUNS, _SECRETS = 2, 16
+_RUNS_IF_SLOW, _SECRETS_IF_SLOW = 1, 3
+
+
+class Verdict(Leaks):
+    scheme: str
+    impl: str
+    operation: str
+    image: str
+    runs: int
+    timing: Timing | None
+    passed: bool
+
+
+class Effort(Frozen):
+    runs: int | None = None
+    """How many calls have their secrets followed."""
+    secrets: int | None = None
+    """How many are timed. With fewer than two, none is."""
+    seed: int = 0
+
+
+def has_secrets(subject: Subject, operation: Operation) -> bool:
+    declarations = subject.declarations.for_call(subject.implementation.scheme.name, operation.name)
+    shapes = {field.name: bytes(field.min_bytes or 1) for field in operation.inputs}
+    return any(map(any, marks.secret_bytes(operation, shapes, declarations).values()))
+
+
+def check(subject: Subject, operation: Operation, effort: Effort) -> Verdict:
+    scheme, record = subject.implementation.scheme, subject.image.record
+    declarations = subject.declarations.for_call(scheme.name, operation.name)
+    runs = effort.runs or (_RUNS_IF_SLOW if operation.is_slow else _RUNS)
+    secrets = (_SECRETS_IF_SLOW if operation.is_slow else _SECRETS) if effort.secrets is None else effort.secrets
+
+    # Cold, so that each call starts from the same cache. The second call of a KEM's decaps is an implicit rejection.
+    campaign = Campaign(runs=max(runs, secrets), cache="cold")
+    cases = subject.cases(operation, campaign, effort.seed)
+    first = request_for(cases[0], operation, record, campaign)
+    masks = marks.secret_bytes(operation, first.inputs, declarations)
+    requests = [
+        replace(first, inputs=timing_witness.with_secrets_of(first.inputs, case.inputs, masks)) for case in cases
+    ]
+
+    roots = [subject.entry_of(operation)]
+    inputs = frozenset(field.name for item in scheme.all_operations.values() for field in item.inputs)
+    placed: list[tuple[Marking | None, Mark]] = [
+        *((None, mark) for mark in marks.input_marks(operation, masks, subject.symbols)),
+        *marks.declared_marks(declarations, subject.symbols, roots, inputs),
+    ]
+    with subject.inspecting(Brief("leaks", subject.symbols, roots, [mark for _, mark in placed])):
+        followed = [subject.call(request) for request in requests[:runs]]
+    subject.check_answer(cases[0], followed[0][0])
+    leaks = leaks_of([report for _, report in followed if report], subject.debug, declarations, placed)
+    if not leaks.secret_instructions:
+        drew = any(call.coins_used for call, _ in followed) or any(
+            any(masks[name]) for name in masks.keys() - {"coins"}
+        )
+        if drew:
+            raise CheckError(f"{record} {operation.name} never computed with a secret, so nothing was checked.")
+
+    timing = None
+    if secrets > 1:
+        with subject.inspecting(Brief("profile", subject.symbols, roots)):
+            timed = [subject.call(request) for request in requests[:secrets]]
+        calls = [(call, contexts_of(report, subject.symbols)) for call, report in timed if report]
+        timing = timing_witness.judge(calls, declarations)
+    return Verdict(
+        **dict(leaks),
+        scheme=scheme.name,
+        impl=record.impl,
+        operation=operation.name,
+        image=record.name,
+        runs=runs,
+        timing=timing,
+        passed=not leaks.findings and (timing is None or timing.passed),
+    )

@@ -1,0 +1,151 @@
+"""inspect.toml: an implementation's groups of functions, and what it keeps secret or makes public by design."""
+
+import re
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple, Self
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
+
+from pqpico import resources
+from pqpico.catalog import Implementation
+from pqpico.catalog.model import Frozen
+from pqpico.files import read_toml
+
+FILE = "inspect.toml"
+
+_NUMBER = r"-?(?:0x[0-9a-fA-F]+|0|[1-9]\d*)"
+_REGISTERS = {f"r{number}": number for number in range(13)} | {"sp": 13, "lr": 14}
+
+
+class Data(NamedTuple):
+    """`NAME` or `NAME[START:END]`, where NAME is a register, a variable or an operation's input."""
+
+    name: str
+    is_sliced: bool
+    start: int
+    end: int | None
+    end_register: int | None
+
+    @staticmethod
+    def parse(text: str) -> "Data":
+        match = re.fullmatch(rf"([\w.$]+)(\[({_NUMBER})?:(?:({_NUMBER})|(r1[0-2]|r\d))?\])?", "".join(text.split()))
+        if match is None:
+            raise ValueError(f"{text!r} is not of the form r0, r1[0:32], r0[0:r1], sk[32:64] or key")
+        name, sliced, start, end, register = match.groups()
+        data = Data(name, bool(sliced), int(start or "0", 0), end and int(end, 0), _REGISTERS.get(register))
+        if data.register is not None and sliced and not register and (data.end or 0) <= data.start:
+            raise ValueError(f"{text!r} must say where the bytes end, as {name}[0:32] does")
+        return data
+
+    @property
+    def register(self) -> int | None:
+        return _REGISTERS.get(self.name)
+
+    def within(self, length: int) -> range:
+        """As Python slices: a negative bound counts from the end."""
+        return range(length)[self.start : self.end]
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+def _parses(text: str) -> str:
+    Data.parse(text)
+    return text
+
+
+_Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+
+
+class _Strict(Frozen):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Marking(_Strict):
+    """Data that is secret or public: from the start of the call, or from some point in it."""
+
+    data: Annotated[tuple[Annotated[str, AfterValidator(_parses)], ...], BeforeValidator(_listed)] = ()
+    at: str | None = None
+    after: str | None = None
+    schemes: _Names = ("*",)
+    operations: _Names = ("*",)
+    reason: str = ""
+
+    @model_validator(mode="after")
+    def _has_one_moment(self) -> Self:
+        if self.at and self.after:
+            raise ValueError("give `at` or `after`, not both")
+        if self.function and not self.data:
+            raise ValueError("`at` and `after` need `data`")
+        return self
+
+    @property
+    def function(self) -> str | None:
+        return self.at or self.after
+
+    def applies_to(self, scheme: str, operation: str) -> bool:
+        return matches(scheme, self.schemes) and matches(operation, self.operations)
+
+
+class Public(Marking):
+    reason: str = Field(pattern=r"\S")
+    branches_in: _Names = ()
+    addresses_in: _Names = ()
+    lines: _Names = ()
+    varies: _Names = ()
+
+    @model_validator(mode="after")
+    def _declares_something(self) -> Self:
+        if not (self.data or self.branches_in or self.addresses_in or self.varies):
+            raise ValueError("give `data`, `branches_in`, `addresses_in` or `varies`")
+        if self.lines and not (self.branches_in or self.addresses_in):
+            raise ValueError("`lines` needs `branches_in` or `addresses_in`")
+        return self
+
+
+class Declarations(_Strict):
+    groups: dict[str, _Names] = {}
+    secret: tuple[Marking, ...] = ()
+    public: tuple[Public, ...] = ()
+
+    @staticmethod
+    def read(paths: Iterable[Path]) -> "Declarations":
+        """All of them together. Of two groups that match a function, the earlier has it."""
+        files = [read_toml(path, Declarations) for path in paths]
+        groups: dict[str, tuple[str, ...]] = {}
+        for file in files:
+            groups |= {name: (*groups.get(name, ()), *patterns) for name, patterns in file.groups.items()}
+        return Declarations(
+            groups=groups,
+            secret=tuple(item for file in files for item in file.secret),
+            public=tuple(item for file in files for item in file.public),
+        )
+
+    @staticmethod
+    def of(implementation: Implementation, extra: Sequence[Path] = ()) -> "Declarations":
+        """The user's files, the implementation's and its family's, which may be one of ours."""
+        ours = resources.FIRMWARE / "schemes" / implementation.scheme.family
+        folders = dict.fromkeys(path.resolve() for path in (implementation.folder, implementation.folder.parent, ours))
+        return Declarations.read([*extra, *(folder / FILE for folder in folders if (folder / FILE).is_file())])
+
+    def for_call(self, scheme: str, operation: str) -> "Declarations":
+        return Declarations(
+            groups=self.groups,
+            secret=tuple(item for item in self.secret if item.applies_to(scheme, operation)),
+            public=tuple(item for item in self.public if item.applies_to(scheme, operation)),
+        )
+
+    def group_of(self, function: str) -> str | None:
+        return next((name for name, patterns in self.groups.items() if names_function(patterns, function)), None)
+
+
+def matches(name: str, patterns: Iterable[str]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def names_function(patterns: Iterable[str], function: str) -> bool:
+    """A clone such as f.constprop.0 goes by its original's name."""
+    return matches(re.split(r"[.@]", function)[0], patterns)

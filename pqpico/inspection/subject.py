@@ -1,0 +1,99 @@
+"""An implementation's image in the simulator, to be inspected call by call."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+from pqpico.build.builder import build
+from pqpico.build.elf import Elf
+from pqpico.build.recipe import Recipe
+from pqpico.build.settings import BuildSettings
+from pqpico.campaign.judging import Outcome, request_for, wrong_answer
+from pqpico.campaign.plan import Planner
+from pqpico.campaign.round_trip import judge_for
+from pqpico.catalog import Implementation, Operation
+from pqpico.errors import CheckError
+from pqpico.inspection.brief import Brief
+from pqpico.inspection.debug_info import DebugInfo
+from pqpico.inspection.declarations import Declarations
+from pqpico.inspection.profile import Profile
+from pqpico.inspection.profiler import profile_of
+from pqpico.inspection.symbols import Symbols
+from pqpico.protocol.messages import Request
+from pqpico.runs.cases import Case
+from pqpico.runs.record import Campaign
+from pqpico.simulator.machine import Event
+from pqpico.simulator.target import Simulator
+from pqpico.target import Call
+
+
+class Subject:
+    def __init__(
+        self,
+        simulator: Simulator,
+        implementation: Implementation,
+        settings: BuildSettings,
+        declarations: Sequence[Path] = (),
+    ) -> None:
+        self.simulator, self.implementation = simulator, implementation
+        self.declarations = Declarations.of(implementation, declarations)
+        (self.image,) = build([implementation], settings)
+        self.symbols = Symbols(Elf(self.image.elf))
+        self.debug = DebugInfo(self.symbols, Recipe.of(implementation, settings).places)
+        self._judge = judge_for(implementation.scheme, lambda: simulator)
+        simulator.load(self.image)
+
+    def cases(self, operation: Operation, campaign: Campaign, seed: int) -> list[Case]:
+        """The timed calls of `sim`, for the first length of message."""
+        planner = Planner(self.implementation.scheme, campaign, seed, self._judge)
+        return list(islice(planner.timed(operation), campaign.runs))
+
+    def entry_of(self, operation: Operation) -> int:
+        return self.symbols.elf.symbols[f"pq_run_{operation.name}"] & ~1
+
+    @contextmanager
+    def inspecting(self, brief: Brief) -> Iterator[None]:
+        machine = self.simulator.machine
+        machine.console.run("pause", *brief.commands(machine, each_call=True), "start")
+        yield
+        machine.console.run("pause", "cpu StopInspecting", "start")
+
+    def call(self, request: Request) -> tuple[Call, Event | None]:
+        """With the inspector's report of the timed pass. There is none if the adapter refused the inputs."""
+        call = self.simulator.call(request)
+        reports = [event for event in self.simulator.machine.events if "contexts" in event]
+        return call, reports[-1] if reports else None
+
+    def check_answer(self, case: Case, call: Call) -> None:
+        """What a wrong implementation does inside tells nothing."""
+        if problem := wrong_answer(Outcome(self.image.record, case, call), self._judge):
+            raise CheckError(problem)
+
+    def profile(self, case: Case, campaign: Campaign, sram_budget_bytes: int) -> Profile:
+        scheme = self.implementation.scheme
+        operation = scheme.operations[case.operation]
+        request = request_for(case, operation, self.image.record, campaign)
+        with self.inspecting(Brief("profile", self.symbols, [self.entry_of(operation)])):
+            call, report = self.call(request)
+        self.check_answer(case, call)
+        assert report is not None
+        profile = profile_of(
+            report,
+            self.debug,
+            self.declarations,
+            sram_budget_bytes,
+            movable=self.symbols.elf.section(".scheme_text"),
+            title=f"{self.implementation} {operation.name}",
+            scheme=scheme.name,
+            impl=self.implementation.name,
+            operation=operation.name,
+            image=self.image.record.name,
+            cache="warm" if request.warm else "cold",
+            projection=self.simulator.model.is_projection,
+        )
+        if profile.cycles != call.cycles:
+            raise CheckError(
+                f"{profile.title}: the profile has {profile.cycles:,} cycles, and the call {call.cycles:,}."
+            )
+        return profile

@@ -1,0 +1,61 @@
+"""The second witness: cycles over many secrets. It shares nothing with the following of secrets."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from pqpico.catalog import Values
+from pqpico.catalog.model import Frozen
+from pqpico.inspection.declarations import Declarations, names_function
+from pqpico.inspection.profile import Context
+from pqpico.target import Call
+
+
+class Timing(Frozen):
+    secrets: int
+    least_cycles: int
+    most_cycles: int
+    constant: bool
+    """Calls with the same status took the same cycles. A status, such as a refused tag, is public."""
+    varying: list[str]
+    """The functions whose own cycles for each call, flash stalls aside, differed between secrets."""
+    undeclared: list[str]
+    """Those of them that no declaration's `varies` names."""
+    passed: bool
+
+
+def with_secrets_of(base: Values, other: Values, masks: Mapping[str, list[bool]]) -> Values:
+    """The public bytes of one set of inputs, with the secret bytes of another."""
+
+    def mixed(name: str) -> bytes:
+        if not any(masks[name]) or len(base[name]) != len(other[name]):
+            return base[name]
+        return bytes(pair[secret] for *pair, secret in zip(base[name], other[name], masks[name], strict=True))
+
+    return {name: mixed(name) for name in base}
+
+
+def judge(calls: Sequence[tuple[Call, Sequence[Context]]], declarations: Declarations) -> Timing:
+    """Cycles must not vary at all, unless functions that are declared to vary account for it."""
+    totals: dict[int, set[int]] = {}
+    means: dict[tuple[int, tuple[object, ...]], set[Fraction]] = {}
+    for call, contexts in calls:
+        totals.setdefault(call.status, set()).add(call.cycles or 0)
+        paths: list[tuple[object, ...]] = []
+        for context in contexts:
+            paths.append((*(paths[context.parent] if context.parent >= 0 else ()), context.caller, context.function))
+            mean = Fraction(context.cycles - context.stall_cycles, context.calls)
+            means.setdefault((call.status, paths[-1]), set()).add(mean)
+
+    varying = sorted({str(path[-1]) for (_, path), seen in means.items() if len(seen) > 1})
+    declared = [pattern for item in declarations.public for pattern in item.varies]
+    undeclared = [function for function in varying if not names_function(declared, function)]
+    constant = all(len(seen) == 1 for seen in totals.values())
+    return Timing(
+        secrets=len(calls),
+        least_cycles=min(map(min, totals.values())),
+        most_cycles=max(map(max, totals.values())),
+        constant=constant,
+        varying=varying,
+        undeclared=undeclared,
+        passed=not undeclared and (constant or bool(varying)),
+    )
