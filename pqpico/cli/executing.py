@@ -1,19 +1,22 @@
 """`exec` and `probe`."""
 
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from pqpico import units
+from pqpico.cli import inspection_output as shown
 from pqpico.cli import options as o
 from pqpico.cli import output
-from pqpico.errors import CheckError
+from pqpico.errors import CheckError, InputError
 
 if TYPE_CHECKING:
+    from pqpico.inspection.brief import Tool
     from pqpico.probes import Verdict
+    from pqpico.simulator.machine import Event
 
 _ENDINGS = {
     "breakpoint": "at a breakpoint",
@@ -30,11 +33,28 @@ def execute(
         Option(metavar="SYMBOL", help="Measure each call of this function; may be repeated."),
     ] = None,
     max_cycles: Annotated[str | None, Option(metavar="N", help="Stop after this many cycles, such as 5e8.")] = None,
+    profile: Annotated[bool, Option("--profile", help="Profile the measured functions, or else main.")] = False,
+    top: shown.Top = shown.TOP_ROWS,
+    annotate: shown.Annotate = None,
+    html: shown.Html = None,
+    callgrind: shown.Callgrind = None,
+    speedscope: shown.Speedscope = None,
+    save: shown.Save = None,
+    against: Annotated[Path | None, Option(metavar="FILE", help="Show the difference from a saved profile.")] = None,
+    sram_budget: shown.SramBudget = shown.SRAM_BUDGET,
+    ct: Annotated[bool, Option("--ct", help="Find what depends on the secrets that --declarations marks.")] = False,
+    secret: Annotated[
+        list[str] | None,
+        Option(metavar="DATA", help="As --ct, for a variable or an argument such as sign:r1[0:32]; may be repeated."),
+    ] = None,
+    declarations: shown.DeclarationFiles = None,
     multiplier: o.Multiplier = 1,
     flash_wait_states: o.FlashWaitStates = None,
     as_json: o.Json = False,
 ) -> None:
     """Run any RP2040 firmware until a breakpoint, and show what it prints on UART0."""
+    from pqpico.inspection.profile import Profile
+    from pqpico.inspection.program import ProgramInspection
     from pqpico.simulator import execution
     from pqpico.simulator.machine import Machine
 
@@ -42,7 +62,20 @@ def execute(
     options = execution.Options(o.timing_model(multiplier, flash_wait_states), measure or (), limit)
     firmware = execution.Firmware.read(file)
     firmware.addresses_of(options.measure)  # a mistyped name is reported before Renode starts
+    profiles = any((profile, annotate, html, callgrind, speedscope, save, against))
+    checks = ct or bool(secret)
+    if profiles and checks:
+        raise InputError("One run either makes a profile or follows secrets. Ask for one of the two.")
+    if declarations and not (profiles or checks):
+        raise InputError("--declarations needs --profile or --ct.")
+    files, budget_bytes = shown.Files(html, callgrind, speedscope, save), units.parse_bytes(sram_budget)
+    old = Profile.read(against) if against else None
+    inspection = None
+    if profiles or checks:
+        tool: Tool = "profile" if profiles else "leaks"
+        inspection = ProgramInspection(tool, firmware, options.measure, declarations or (), secret or ())
     printed = bytearray()
+    reports: list[Event] = []
     stream = sys.stderr.buffer if as_json else sys.stdout.buffer
 
     def show(data: bytes) -> None:
@@ -51,11 +84,27 @@ def execute(
         printed.extend(data if as_json else b"")
 
     with Machine() as machine:
-        result = execution.execute(machine, firmware, options, show, output.say)
+        if inspection:
+            options = replace(options, commands=inspection.brief.commands(machine, each_call=False))
+        result = execution.execute(machine, firmware, options, show, output.say, reports.append)
+
+    # A program that failed is reported as that, whatever had been seen inside it by then.
+    seen = inspection if not result.error else None
+    made = seen.profile(reports[0], budget_bytes, options.model.is_projection) if seen and profiles else None
+    leaks = seen.leaks(reports[0]) if seen and checks else None
+    if made:
+        files.write(made, old)
 
     if as_json:
-        about = {"source": "simulated", "projection": options.model.is_projection}
+        about: dict[str, object] = {"source": "simulated", "projection": options.model.is_projection}
+        about |= {"profile": shown.profile_json(made, old)} if made else {}
+        about |= {"ct": leaks.model_dump(mode="json")} if leaks else {}
         output.print_json(asdict(result) | {"output": printed.decode(errors="replace")} | about)
+    elif made:
+        shown.print_profile(made, old, top, annotate or ())
+    elif leaks:
+        print(f"{file}: {shown.count_of(leaks)} ({leaks.secret_instructions:,} simulated instructions on secrets)")
+        shown.print_leaks(leaks)
     elif result.calls:
         columns = ("cycles", "instructions", "stack_bytes", "xip_misses")
         rows = [(str(call["symbol"]), *(f"{call[column]:,}" for column in columns)) for call in result.calls]
@@ -65,6 +114,8 @@ def execute(
     )
     if result.error:
         raise CheckError(result.error)
+    if leaks and leaks.findings:
+        raise CheckError(f"Something in {file} depends on a secret.")
 
 
 def probe(multiplier: o.Multiplier = 1, flash_wait_states: o.FlashWaitStates = None, as_json: o.Json = False) -> None:

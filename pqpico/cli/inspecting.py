@@ -7,12 +7,14 @@ from typing import Annotated
 from typer import Argument, Option
 
 from pqpico import catalog, units
+from pqpico.build.settings import BuildSettings
 from pqpico.cli import inspection_output as shown
 from pqpico.cli import options as o
 from pqpico.cli import output
 from pqpico.errors import CheckError, InputError, suggestion
 
 
+@o.builds()
 def profile(
     selector: Annotated[
         str, Argument(metavar="SEL", help="A scheme; its reference unless an implementation is named.")
@@ -27,6 +29,9 @@ def profile(
     against: Annotated[
         str | None, Option(metavar="FILE|SEL", help="Show the difference from a saved profile or an implementation.")
     ] = None,
+    try_sram: Annotated[
+        bool, Option("--try-sram", help="Move the proposed functions to SRAM, run again, and show the real gain.")
+    ] = False,
     sram_budget: shown.SramBudget = shown.SRAM_BUDGET,
     declarations: shown.DeclarationFiles = None,
     seed: o.Seed = 0,
@@ -36,24 +41,17 @@ def profile(
     timeout: o.Timeout = None,
     multiplier: o.Multiplier = 1,
     flash_wait_states: o.FlashWaitStates = None,
-    opt: o.Opt = "O3",
-    lto: o.Lto = False,
-    clock: o.Clock = 125,
-    code: o.Code = o.CodePlace.flash,
-    stack: o.Stack = None,
-    cflags: o.Cflags = "",
+    settings: BuildSettings = o.DEFAULT_BUILD,
     scheme_dir: o.SchemeDirs = None,
     as_json: o.Json = False,
 ) -> None:
     """Show where the cycles of one call go."""
-    from pqpico.build.settings import BuildSettings
     from pqpico.campaign import scope
     from pqpico.inspection.profile import Profile
     from pqpico.inspection.subject import Subject
     from pqpico.runs.record import Campaign
     from pqpico.simulator.target import Simulator
 
-    settings = o.build_settings(opt, lto, clock, code, stack, cflags)
     available = catalog.load(scheme_dir or ())
     implementation = catalog.select_one(available, selector)
     operation = implementation.scheme.operation(operation_name)
@@ -76,14 +74,27 @@ def profile(
 
         result = profiled(implementation, settings)
         old = profiled(rival, settings) if rival else old
+        moved = None
+        if try_sram and result.sram_candidates:
+            names = (*settings.sram_functions, *(item.function for item in result.sram_candidates))
+            moved = profiled(implementation, settings.model_copy(update={"sram_functions": names}))
 
     files.write(result, old)
     if as_json:
-        output.print_json(shown.profile_json(result, old))
-    else:
-        shown.print_profile(result, old, top, annotate or ())
+        output.print_json(shown.profile_json(result, old) | ({"cycles_in_sram": moved.cycles} if moved else {}))
+        return
+    shown.print_profile(result, old, top, annotate or ())
+    if moved:
+        change = moved.cycles - result.cycles
+        print(
+            f"\nWith --sram-functions {','.join(names)}: {moved.cycles:,} cycles, "
+            f"a change of {change:+,} ({change / result.cycles:+.2%})."
+        )
+    elif try_sram:
+        print("\nNo function is worth moving to SRAM.")
 
 
+@o.builds()
 def ct(
     selectors: Annotated[list[str], Argument(metavar="SEL...", help="ml-kem-768:clean, or a glob such as 'ml-dsa-*'.")],
     operations: Annotated[
@@ -97,12 +108,7 @@ def ct(
     ] = None,
     declarations: shown.DeclarationFiles = None,
     seed: o.Seed = 0,
-    opt: o.Opt = "O3",
-    lto: o.Lto = False,
-    clock: o.Clock = 125,
-    code: o.Code = o.CodePlace.flash,
-    stack: o.Stack = None,
-    cflags: o.Cflags = "",
+    settings: BuildSettings = o.DEFAULT_BUILD,
     scheme_dir: o.SchemeDirs = None,
     as_json: o.Json = False,
 ) -> None:
@@ -111,7 +117,6 @@ def ct(
     from pqpico.inspection.subject import Subject
     from pqpico.simulator.target import Simulator
 
-    settings = o.build_settings(opt, lto, clock, code, stack, cflags)
     implementations = catalog.select(catalog.load(scheme_dir or ()), selectors)
     known = [name for item in implementations for name in item.scheme.operations]
     wanted = [name.lower().replace("-", "_") for name in operations or known]

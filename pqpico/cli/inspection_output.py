@@ -77,7 +77,7 @@ class Files:
             return self.save
         if profile.image not in (image.name for image in Run.open(self.save).record.images):
             raise InputError(
-                f"{self.save} did not measure the image of {profile.title}, so this profile would not explain its figures. "
+                f"{self.save} did not measure this image of {profile.title}. "
                 "Give the build options of that run, or --save a file."
             )
         return self.save / FOLDER / f"{profile.image}-{profile.operation}.json"
@@ -135,6 +135,11 @@ def _print_annotated(profile: "Profile", patterns: Sequence[str]) -> None:
                     print(f"{figures if item.cycles else '':35}  {item.address:08x}  {item.text}")
 
 
+def count_of(leaks: "Leaks") -> str:
+    count = len(leaks.findings)
+    return f"{count or 'no'} finding{'s' * (count > 1)}"
+
+
 def print_leaks(leaks: "Leaks") -> None:
     from pqpico.inspection.findings import MEANINGS
 
@@ -157,11 +162,10 @@ def print_leaks(leaks: "Leaks") -> None:
 
 
 def print_verdict(verdict: "Verdict") -> None:
-    count = len(verdict.findings)
-    found = f"{count} finding{'s' * (count > 1)}" if count else "no finding" if verdict.passed else "its cycles vary"
+    found = count_of(verdict) if verdict.findings or verdict.passed else "its cycles vary"
     print(
         f"{verdict.scheme}:{verdict.impl} {verdict.operation}: {found} "
-        f"({verdict.secret_instructions:,} instructions on secrets in {verdict.runs} simulated call{'s' * (verdict.runs > 1)})"
+        f"({verdict.secret_instructions:,} simulated instructions on secrets)"
     )
     print_leaks(verdict)
     if timing := verdict.timing:

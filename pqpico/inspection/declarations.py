@@ -107,7 +107,7 @@ class Public(Marking):
 
 
 class Declarations(_Strict):
-    groups: dict[str, _Names] = {}
+    groups: dict[str, _Names] = Field(default_factory=dict)
     secret: tuple[Marking, ...] = ()
     public: tuple[Public, ...] = ()
 

@@ -18,7 +18,7 @@ Kind = Literal["branch", "flash_address", "sram_address", "other_address", "divi
 MEANINGS: dict[Kind, str] = {
     "branch": "a branch depends on a secret",
     "flash_address": "an address in flash depends on a secret, and the cache makes that a timing leak",
-    "sram_address": "an address in SRAM depends on a secret: no timing leak on the RP2040, but one on a chip with a data cache",
+    "sram_address": "an address in SRAM depends on a secret: a timing leak with a data cache, not on the RP2040",
     "other_address": "an address in ROM or in a peripheral depends on a secret",
     "division": "a secret is divided: in fixed time by the RP2040's divider, but by libgcc's loop on most other chips",
 }
@@ -96,7 +96,7 @@ def _applied(reports: Sequence[Event], marks: Sequence[tuple[Marking | None, Mar
         for (marking, mark), (times, astray) in zip(marks, report["marks"], strict=True):
             if astray:
                 what = " and ".join(marking.data) if marking else "An input"
-                where = marking and marking.function or f"{mark.address:#x}"
+                where = (marking and marking.function) or f"{mark.address:#x}"
                 raise InputError(f"{what}, as declared for {where}, does not lie in SRAM or flash. Check the register.")
             applied += [marking] if marking and times else []
     return applied

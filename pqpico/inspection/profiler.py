@@ -76,7 +76,7 @@ def profile_of(
 
 
 def _grouped(contexts: Sequence[Context], declarations: Declarations) -> list[Context]:
-    """A function in no group counts for its caller's, so that memcpy or a reduction goes with the work that it serves."""
+    """A function in no group counts for its caller's, so that memcpy goes with the work that it serves."""
     own = {name: declarations.group_of(name) for name in {context.function for context in contexts}}
     grouped: list[Context] = []
     for context in contexts:

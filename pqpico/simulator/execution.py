@@ -91,6 +91,8 @@ class Options:
     measure: Sequence[str] = ()
     max_cycles: int | None = None
     translate: bool = True
+    commands: Sequence[str] = ()
+    """More for the monitor, before the first instruction."""
 
 
 def execute(
@@ -99,8 +101,9 @@ def execute(
     options: Options,
     show: Callable[[bytes], object],
     warn: Callable[[str], object],
+    inspected: Callable[[Event], object] = lambda report: None,
 ) -> Execution:
-    """`show` is given the UART's output, and `warn` each warning, as they come."""
+    """`show` is given the UART's output, `warn` each warning, and `inspected` an inspector's report, as they come."""
     measured = firmware.addresses_of(options.measure)
     exits = [function.start for function in firmware.elf.functions if function.name == "_exit"] if firmware.elf else []
     setup = [
@@ -109,10 +112,11 @@ def execute(
         *(f"cpu Measure {address:#x}" for address in measured),
         *(f"cpu SnapshotAt {address:#x}" for address in exits),
         *([] if options.max_cycles is None else [f"cpu MaxCycles {options.max_cycles}"]),
+        *options.commands,
     ]
     machine.boot(firmware.program, options.model, setup)
 
-    watcher = _Watcher(firmware, measured, warn)
+    watcher = _Watcher(firmware, measured, warn, inspected)
     while not watcher.result.ended:
         try:
             show(machine.receive(_POLL_S))
@@ -125,9 +129,15 @@ def execute(
 
 
 class _Watcher:
-    def __init__(self, firmware: Firmware, measured: dict[int, str], warn: Callable[[str], object]) -> None:
+    def __init__(
+        self,
+        firmware: Firmware,
+        measured: dict[int, str],
+        warn: Callable[[str], object],
+        inspected: Callable[[Event], object],
+    ) -> None:
         self.result = Execution()
-        self._firmware, self._measured, self._warn = firmware, measured, warn
+        self._firmware, self._measured, self._warn, self._inspected = firmware, measured, warn, inspected
         self._trap: Event | None = None
         self._status = 0
 
@@ -136,6 +146,8 @@ class _Watcher:
             if event["event"] == "call":
                 figures = {name: value for name, value in event.items() if name not in ("event", "function")}
                 self.result.calls.append({"symbol": self._measured[event["function"]], **figures})
+            elif event["event"] in ("profile", "leaks"):
+                self._inspected(event)
             elif event["event"] == "trap":
                 self._trap = event
             elif event["event"] == "arrival":
