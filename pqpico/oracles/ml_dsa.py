@@ -10,6 +10,8 @@ from dilithium_py.ml_dsa.ml_dsa import ML_DSA
 from pqpico.catalog import Values
 from pqpico.oracles.base import Oracle, Vector, unhex, vector_tests
 from pqpico.sources.pins import ML_DSA_VECTORS, OTHER_VECTORS
+from pqpico.sources.pins.lattice_vectors import FULL_ML_DSA_VECTORS
+from pqpico.sources.source import Source
 
 
 class MlDsa(Oracle):
@@ -30,22 +32,30 @@ class MlDsa(Oracle):
         return self._sign(inputs)[1] if operation == "sign" else None
 
     def published(self) -> Iterator[Vector]:
-        name = self.scheme.name.upper()
-        for test in vector_tests(ML_DSA_VECTORS, "ML-DSA-keyGen-FIPS204/internalProjection.json", parameterSet=name):
+        yield from self._keygen_vectors("ACVP", ML_DSA_VECTORS, "ML-DSA-keyGen-FIPS204/internalProjection.json")
+        yield from self._signature_vectors("ACVP", OTHER_VECTORS, "PublicKey/MLDSA/ML-DSA-{}-FIPS204.json")
+
+    def published_in_full(self) -> Iterator[Vector]:
+        yield from self.published()
+        name, file = "ACVP (liboqs)", "tests/ACVP_Vectors/ML-DSA-{}-FIPS204/internalProjection.json"
+        yield from self._keygen_vectors(name, FULL_ML_DSA_VECTORS, file.format("keyGen"))
+        yield from self._signature_vectors(name, FULL_ML_DSA_VECTORS, file)
+
+    def _keygen_vectors(self, name: str, source: Source, file: str) -> Iterator[Vector]:
+        for test in vector_tests(source, file, parameterSet=self.scheme.name.upper()):
             yield Vector(
-                f"ACVP keyGen {test['tcId']}",
-                "keygen",
-                unhex(test, coins="seed"),
-                unhex(test, pk="pk", sk="sk"),
+                f"{name} keyGen {test['tcId']}", "keygen", unhex(test, coins="seed"), unhex(test, pk="pk", sk="sk")
             )
 
-        pure = {"parameterSet": name, "signatureInterface": "external", "preHash": "pure"}
-        for test in vector_tests(OTHER_VECTORS, "PublicKey/MLDSA/ML-DSA-sigGen-FIPS204.json", **pure):
+    def _signature_vectors(self, name: str, source: Source, files: str) -> Iterator[Vector]:
+        """Those for algorithms 2 and 3. The rest are for HashML-DSA and the internal interface."""
+        pure = {"parameterSet": self.scheme.name.upper(), "signatureInterface": "external", "preHash": "pure"}
+        for test in vector_tests(source, files.format("sigGen"), **pure):
             inputs = unhex({"rnd": "00" * 32} | test, sk="sk", msg="message", ctx="context", coins="rnd")
-            yield Vector(f"ACVP sigGen {test['tcId']}", "sign", inputs, unhex(test, sig="signature"))
-        for test in vector_tests(OTHER_VECTORS, "PublicKey/MLDSA/ML-DSA-sigVer-FIPS204.json", **pure):
+            yield Vector(f"{name} sigGen {test['tcId']}", "sign", inputs, unhex(test, sig="signature"))
+        for test in vector_tests(source, files.format("sigVer"), **pure):
             inputs = unhex(test, pk="pk", msg="message", ctx="context", sig="signature")
-            yield Vector(f"ACVP sigVer {test['tcId']}", "verify", inputs, accepted=test["testPassed"])
+            yield Vector(f"{name} sigVer {test['tcId']}", "verify", inputs, accepted=test["testPassed"])
 
     def _sign(self, inputs: Values) -> tuple[bytes, str]:
         return _sign(self.scheme.name, inputs["sk"], inputs["msg"], inputs["ctx"], inputs["coins"])

@@ -1,6 +1,6 @@
 """NIST's vectors for ML-KEM and ML-DSA."""
 
-from pqpico.sources.routes import PyPI
+from pqpico.sources.routes import Crate, Git, PyPI
 from pqpico.sources.source import Source
 
 ML_KEM_VECTORS = Source(
@@ -35,5 +35,21 @@ ML_DSA_VECTORS = Source(
     variable="PQPICO_ML_DSA_VECTORS_PATH",
 )
 
+FULL_ML_DSA_VECTORS = Source(
+    name="full-ml-dsa-vectors",
+    version="liboqs 0.13.0",
+    files=("tests/ACVP_Vectors/ML-DSA-*/internalProjection.json",),
+    sha256="7dd17aedfdc3382613ff0142c4ab286630bbe2aa0d55d0f3f3434fd85f38019c",
+    routes=(
+        Crate(
+            "oqs-sys@0.11.0+liboqs-0.13.0",
+            "ac6d66ee528a895ce5cc08851698d109c5d7ee5d7a0b3b40d61550eda91e414f",
+            root="oqs-sys-0.11.0+liboqs-0.13.0/liboqs",
+        ),
+        Git("https://github.com/open-quantum-safe/liboqs", "21b3f8b0fadbb19e2c6a5df0f165c953ead164e1"),
+    ),
+    variable="PQPICO_FULL_ML_DSA_VECTORS_PATH",
+)
+
 LIBRARIES = ()
-OTHERS = (ML_KEM_VECTORS, ML_DSA_VECTORS)
+OTHERS = (ML_KEM_VECTORS, ML_DSA_VECTORS, FULL_ML_DSA_VECTORS)
