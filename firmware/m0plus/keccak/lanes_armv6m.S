@@ -1,8 +1,7 @@
 /* Moves lanes into and out of the interleaved state. lanes_portable.c explains the exchanges. */
 #include "common/assembly.inc"
 #if M0PLUS_ASSEMBLY
-
-#define ODD_BYTES 100
+#include "keccak/lanes.inc"
 
 /* r0: lanes, r1: bytes, r2 and r3: a lane, r4: scratch, r5 to r7: masks, r12: the lanes' end. */
 .macro begin
@@ -13,15 +12,6 @@
     ldr r5, =0x55555555
     ldr r6, =0x33333333
     ldr r7, =0x0f0f0f0f
-.endm
-
-.macro exchange bits, mask
-    lsrs r4, r2, #\bits
-    eors r4, r3
-    ands r4, \mask
-    eors r3, r4
-    lsls r4, #\bits
-    eors r2, r4
 .endm
 
 /* The exchanges of halves and of bytes put a lane's even bytes in r2 and its odd bytes in r3.

@@ -1,0 +1,70 @@
+/* ML-KEM (FIPS 203). For N of 512, 768 and 1024:
+ *
+ *   m0plus_ml_kem_N_keygen     From 64 random bytes: d, then z.
+ *   m0plus_ml_kem_N_encaps     From 32 random bytes: m. It makes the checks of check_ek itself.
+ *   m0plus_ml_kem_N_decaps     A forged ciphertext is no error: it gives an unrelated secret.
+ *   m0plus_ml_kem_N_check_ek   The length and modulus checks of section 7.2.
+ *   m0plus_ml_kem_N_check_dk   The length and hash checks of section 7.3. Call it once on a key
+ *                              that comes from outside; decaps checks only lengths.
+ *
+ * Random bytes must be fresh, secret and from an approved generator; wipe them afterwards.
+ * Buffers may have any alignment, and an output may overlap no other buffer. A call that fails
+ * writes nothing.
+ */
+#ifndef M0PLUS_ML_KEM_H
+#define M0PLUS_ML_KEM_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define M0PLUS_ML_KEM_KEYGEN_RANDOM_BYTES 64
+#define M0PLUS_ML_KEM_ENCAPS_RANDOM_BYTES 32
+#define M0PLUS_ML_KEM_SECRET_BYTES 32
+
+/* FIPS 203, table 3. */
+#define M0PLUS_ML_KEM_512_EK_BYTES 800
+#define M0PLUS_ML_KEM_512_DK_BYTES 1632
+#define M0PLUS_ML_KEM_512_CIPHERTEXT_BYTES 768
+#define M0PLUS_ML_KEM_768_EK_BYTES 1184
+#define M0PLUS_ML_KEM_768_DK_BYTES 2400
+#define M0PLUS_ML_KEM_768_CIPHERTEXT_BYTES 1088
+#define M0PLUS_ML_KEM_1024_EK_BYTES 1568
+#define M0PLUS_ML_KEM_1024_DK_BYTES 3168
+#define M0PLUS_ML_KEM_1024_CIPHERTEXT_BYTES 1568
+
+typedef enum {
+    M0PLUS_ML_KEM_OK,
+    M0PLUS_ML_KEM_WRONG_LENGTH,
+    M0PLUS_ML_KEM_UNREDUCED_EK, /* A coefficient is 3329 or more. */
+    M0PLUS_ML_KEM_DAMAGED_DK,   /* The hash that it holds is not that of the ek that it holds. */
+} m0plus_ml_kem_status;
+
+#define M0PLUS_ML_KEM_CHECKED __attribute__((warn_unused_result)) m0plus_ml_kem_status
+
+#define M0PLUS_ML_KEM_DECLARE(N)                                                                   \
+    void m0plus_ml_kem_##N##_keygen(uint8_t ek[M0PLUS_ML_KEM_##N##_EK_BYTES],                      \
+                                    uint8_t dk[M0PLUS_ML_KEM_##N##_DK_BYTES],                      \
+                                    const uint8_t random[M0PLUS_ML_KEM_KEYGEN_RANDOM_BYTES]);      \
+    M0PLUS_ML_KEM_CHECKED m0plus_ml_kem_##N##_encaps(                                              \
+        uint8_t ciphertext[M0PLUS_ML_KEM_##N##_CIPHERTEXT_BYTES],                                  \
+        uint8_t secret[M0PLUS_ML_KEM_SECRET_BYTES], const uint8_t *ek, size_t ek_bytes,            \
+        const uint8_t random[M0PLUS_ML_KEM_ENCAPS_RANDOM_BYTES]);                                  \
+    M0PLUS_ML_KEM_CHECKED m0plus_ml_kem_##N##_decaps(                                              \
+        uint8_t secret[M0PLUS_ML_KEM_SECRET_BYTES], const uint8_t *ciphertext,                     \
+        size_t ciphertext_bytes, const uint8_t *dk, size_t dk_bytes);                              \
+    M0PLUS_ML_KEM_CHECKED m0plus_ml_kem_##N##_check_ek(const uint8_t *ek, size_t ek_bytes);        \
+    M0PLUS_ML_KEM_CHECKED m0plus_ml_kem_##N##_check_dk(const uint8_t *dk, size_t dk_bytes)
+
+M0PLUS_ML_KEM_DECLARE(512);
+M0PLUS_ML_KEM_DECLARE(768);
+M0PLUS_ML_KEM_DECLARE(1024);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
