@@ -103,6 +103,10 @@ class Bench(Rig):
     def flash(self, image: Image) -> None:
         self._others = {board.serial for board in self._usb.running()} - {self.wiring.serial}
         if self.wiring.flash_command is not None:
+            if "{elf}" in self.wiring.flash_command and not image.elf.exists():
+                raise InputError(
+                    f"{image.record} has inputs in flash, which only a UF2 holds: give {{uf2}} for {{elf}}."
+                )
             tools.run(*command_words(self.wiring.flash_command, str(image.uf2.resolve()), str(image.elf.resolve())))
         else:
             self._usb.write(self._enter_bootloader(), image.uf2)

@@ -4,9 +4,11 @@ import logging
 import secrets
 import time
 
+from pqpico import cache
 from pqpico.build.image import Image
 from pqpico.errors import MissingError
 from pqpico.hw_validation.links import LinkLostError, NoPortError, SerialLink
+from pqpico.hw_validation.packing import pack
 from pqpico.hw_validation.rig import Rig
 from pqpico.protocol.frames import Type
 from pqpico.protocol.messages import Greeting
@@ -32,8 +34,9 @@ class Board(Target):
         image.flash()  # checks the stored file against its hash
         self.image = image
         self._disconnect()
-        self.rig.flash(image)
-        self._connect()
+        with cache.scratch() as folder:
+            self.rig.flash(pack(image, self.flash_contents(), folder) if self.flash_inputs else image)
+            self._connect()
 
     def close(self) -> None:
         self._disconnect()

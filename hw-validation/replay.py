@@ -30,7 +30,7 @@ def newest_simulated() -> Run | None:
             run = Run.open(folder)
         except InputError:
             continue
-        if run.record.complete and not run.record.is_projection:
+        if run.record.complete and run.record.images and not run.record.is_projection:
             return run
     return None
 
@@ -139,6 +139,11 @@ def create_run(simulated: Run, images: Sequence[Image], board: BoardRecord, is_h
         sources={name: digest for image in images for name, digest in image.record.sources.items()},
         commit=theirs.commit,
         board=board,
+        does_not_fit=[
+            misfit
+            for misfit in theirs.does_not_fit
+            if misfit.basis == "stated" and any(image.record.name == misfit.image for image in images)
+        ],
         replay_of=str(simulated.path.resolve()),
     )
     cases = {name: list(map(with_cycles, simulated.cases(name))) for name in names}

@@ -1,8 +1,11 @@
 """What the user is told when the firmware reports a fault."""
 
 from pqpico.build.image import ImageRecord
+from pqpico.build.settings import MAIN_SRAM_BYTES
 from pqpico.errors import CheckError
 from pqpico.protocol.messages import FaultCause, Greeting, Request
+from pqpico.runs.record import Misfit
+from pqpico.runs.samples import DOES_NOT_FIT
 
 
 class CallError(CheckError):
@@ -13,21 +16,39 @@ class CallError(CheckError):
         self.status = status
 
 
+class MisfitError(CallError):
+    """A call that the chip is too small for. It is a result, and no failure."""
+
+    def __init__(self, misfit: Misfit) -> None:
+        super().__init__(DOES_NOT_FIT, misfit.sentence)
+        self.misfit = misfit
+
+
+def out_of_sram(image: ImageRecord, request: Request, greeting: Greeting, overflow_bytes: int) -> MisfitError:
+    return MisfitError(
+        Misfit(
+            scheme=image.scheme,
+            impl=image.impl,
+            operation=request.operation.name,
+            image=image.name,
+            settings=image.settings,
+            needed_bytes=MAIN_SRAM_BYTES + overflow_bytes,
+            basis="overflow",
+            stack_bytes=greeting.stack_bytes + overflow_bytes,
+        )
+    )
+
+
 def explain(
     image: ImageRecord, request: Request, greeting: Greeting, function: str | None, detail: str | None
 ) -> CallError:
     """`function` and `detail` are what the target knows of where and why, if anything."""
     where = f" in {function}" if function else ""
     cause = FaultCause(greeting.fault_cause)
-    more_stack = (
-        "Give it more room with --stack, or leave that option out."
-        if image.settings.stack_bytes
-        else "That is all the SRAM there is to give it."
-    )
     text = {
         FaultCause.STACK_OVERFLOW: (
             f"overflowed its stack: it had {greeting.stack_bytes:,} bytes and wrote below them{where}.\n"
-            f"No stack figure was saved. {more_stack}"
+            "No stack figure was saved. Give it more room with --stack, or leave that option out."
         ),
         FaultCause.HEAP_EXHAUSTED: (
             f"exhausted its heap: it had {greeting.heap_bytes:,} bytes and asked for more{where}.\n"

@@ -12,9 +12,19 @@ from pqpico.catalog import Operation, Values
 from pqpico.errors import CheckError, InputError
 from pqpico.protocol import counters
 from pqpico.protocol.frames import Type
-from pqpico.protocol.messages import FLASH_INPUTS_OFFSET, MOST_DEADLINE_US, Greeting, Identity, Request, Result
+from pqpico.protocol.messages import (
+    FLASH_INPUTS_OFFSET,
+    MOST_DEADLINE_US,
+    MOST_FLASH_INPUT_BYTES,
+    FaultCause,
+    Greeting,
+    Identity,
+    Request,
+    Result,
+)
 from pqpico.protocol.session import RebootedError, Session
 
+_WORD_BYTES = 4
 _LEAST_DEADLINE_S = 5
 _DEADLINE_IN_SIMULATED_CALLS = 4
 """It also covers the untimed steps, which for RSA are as long as the call."""
@@ -35,6 +45,8 @@ class Witness:
     rom_instructions: int
     divisions: int
     stack_bytes: int
+    xip_stall_cycles: int | None = None
+    """Those spent waiting for flash."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +106,10 @@ class Target(ABC):
     def flash_contents(self) -> bytes:
         """The image, and then any inputs that are too long for SRAM."""
         flash = self.image.flash()
+        if len(self.flash_inputs) > MOST_FLASH_INPUT_BYTES:
+            raise InputError(
+                f"Flash has room for {MOST_FLASH_INPUT_BYTES:,} bytes of inputs, not {len(self.flash_inputs):,}."
+            )
         if self.flash_inputs and len(flash) > FLASH_INPUTS_OFFSET:
             raise InputError(f"{self.image.record} has {len(flash):,} bytes, and leaves no room for inputs in flash.")
         return flash.ljust(FLASH_INPUTS_OFFSET, b"\xff") + self.flash_inputs if self.flash_inputs else flash
@@ -128,7 +144,10 @@ class Target(ABC):
         try:
             payload = self.exchange(Type.CALL, Type.RESULT, request.encode(), working_s)
         except RebootedError as rebooted:
-            raise faults.explain(record, request, rebooted.greeting, *self.blame(rebooted.greeting)) from None
+            greeting = rebooted.greeting
+            if greeting.fault_cause == FaultCause.STACK_OVERFLOW and record.settings.stack_bytes is None:
+                raise faults.out_of_sram(record, request, greeting, self.overflow_bytes()) from None
+            raise faults.explain(record, request, greeting, *self.blame(greeting)) from None
 
         result, witness = Result.decode(payload, request.operation), self.witness()
         if result.readings.idle_ticks == 0:
@@ -157,6 +176,10 @@ class Target(ABC):
     def blame(self, greeting: Greeting) -> tuple[str | None, str | None]:
         """The function in which the last fault happened, and its cause, as far as they are known."""
         return (Elf(self.image.elf).function_at(greeting.fault_pc) if greeting.fault_pc else None), None
+
+    def overflow_bytes(self) -> int:
+        """How far below its room the stack is known to have gone, after an overflow."""
+        return _WORD_BYTES
 
     def cycle_range(self, request: Request, call: Call) -> tuple[int, int] | None:
         """The least and most cycles that the call could take, where that is not simply what it took."""

@@ -23,7 +23,7 @@ PUBLISHED = {
     "ml-dsa-65": {"keygen": (68402, 61112), "sign": (None, 79488), "verify": (72210, 57608)},
     "ml-dsa-87": {"keygen": (114243, 97792), "sign": (None, 122496), "verify": (120225, 92712)},
 }
-SMALL = ("ml-kem-512", "ecdsa-p256", "--operation", "keygen", "--runs", 40, "--seed", 5)
+SMALL = ("ml-kem-512:clean", "ecdsa-p256:mbedtls", "--operation", "keygen", "--runs", 40, "--seed", 5)
 
 
 @pytest.fixture(scope="module")
@@ -99,7 +99,7 @@ class TestTheQuickCampaign:
         )
 
     def test_a_subset_in_another_order_gives_the_same_samples(self, quick, tmp_path):
-        pqpico("sim", "ml-kem-768", "--operation", "decaps", "--runs", 3, "--out", tmp_path)
+        pqpico("sim", "ml-kem-768:clean", "--operation", "decaps", "--runs", 3, "--out", tmp_path)
         wanted = [row for row in rows_of(quick) if (row["scheme"], row["operation"]) == ("ml-kem-768", "decaps")]
         assert rows_of(tmp_path) == wanted[:3]
 
@@ -132,7 +132,7 @@ def test_a_wrong_timed_output_is_saved_without_a_figure(tmp_path):
 
 def test_a_projection_says_what_it_leans_on_and_is_never_reconciled(tmp_path):
     projected = ("--multiplier", 32, "--flash-wait-states", 1)
-    result = pqpico("sim", "ml-dsa-44", "--operation", "keygen", "--runs", 1, *projected, "--out", tmp_path)
+    result = pqpico("sim", "ml-dsa-44:clean", "--operation", "keygen", "--runs", 1, *projected, "--out", tmp_path)
     assert "Projected to another chip" in result.stdout
     assert "keygen: boot ROM (" in result.stdout
     assert "is a projection" in pqpico("reconcile", tmp_path, "paper", expect=2).stderr

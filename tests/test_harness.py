@@ -127,7 +127,7 @@ def test_noise_and_half_a_frame_do_not_stop_the_next_request(faulty, simulator, 
 def test_the_papers_erratum_is_an_error_and_not_a_figure(tmp_path):
     """Its first stack log was of a region smaller than ML-DSA-87's stack."""
     result = pqpico(
-        "sim", "ml-dsa-87", "--stack", "64K", "--operation", "sign", "--runs", 2, "--out", tmp_path, expect=1
+        "sim", "ml-dsa-87:clean", "--stack", "64K", "--operation", "sign", "--runs", 2, "--out", tmp_path, expect=1
     )
     assert (
         "ml-dsa-87:clean sign overflowed its stack: it had 65,536 bytes and wrote below them in PQCLEAN_MLDSA87"

@@ -47,7 +47,7 @@ while os.path.exists(sys.argv[2]):
 @pytest.fixture(scope="module")
 def simulated(tmp_path_factory):
     folder = tmp_path_factory.mktemp("simulated")
-    pqpico("sim", "ml-kem-512", "--operation", "decaps", "--runs", 30, "--out", folder)
+    pqpico("sim", "ml-kem-512:clean", "--operation", "decaps", "--runs", 30, "--out", folder)
     return folder
 
 
@@ -152,7 +152,7 @@ def test_unplugging_keeps_the_finished_samples_and_resume_carries_on(simulated, 
     assert "did not answer within 20 s" in said
     assert "--resume" in said
     assert 0 < len(rows_of(tmp_path / "run")) < 30
-    pqpico("sim", "ml-kem-512", "--operation", "keygen", "--runs", 1, "--out", tmp_path / "other")
+    pqpico("sim", "ml-kem-512:clean", "--operation", "keygen", "--runs", 1, "--out", tmp_path / "other")
     assert "began as a replay of" in pqpico("hw", tmp_path / "other", *arguments[2:], "--resume", expect=2).stderr
     pqpico(*arguments, "--resume")
     assert figures(tmp_path / "run") == figures(simulated)

@@ -1,6 +1,9 @@
 """One image's share of a campaign, which a Robot process of its own carries out."""
 
 import importlib
+import os
+import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +11,7 @@ from pydantic import Field
 
 from pqpico.catalog.model import Frozen
 from pqpico.runs.folder import Run
+from pqpico.runs.record import Misfit
 from pqpico.target import Target
 
 VARIABLE = "PQPICO_JOB"
@@ -24,17 +28,45 @@ class TargetSpec(Frozen):
         return target
 
 
-class Job(Frozen):
-    folder: Path
-    image: str
-    target: TargetSpec
-
-
 class Notice(Frozen):
-    """A line from the Robot process to the command that started it."""
+    """A line from a Robot process to the command."""
 
     done_ms: float = 0
     """Work that has been finished, in the units of judging.weight_ms."""
+    image: str = ""
+    misfit: Misfit | None = None
+    output: Path | None = None
+    """Robot's output.xml, once the image's suites have all run."""
     fatal: str | None = None
     """Why the job cannot go on."""
     exit_code: int = 1
+
+
+class Job(Frozen):
+    folder: Path
+    image: str = ""
+    """Under pabot, where all processes have one environment, the suite names it instead."""
+    target: TargetSpec
+    notices: Path | None = None
+    working_folder: Path | None = None
+    """The user's. A flash command or a port may be relative to it."""
+
+    @staticmethod
+    def of_this_process() -> "Job":
+        return Job.model_validate_json(os.environ[VARIABLE])
+
+    def tell(self, notice: Notice) -> None:
+        if self.notices:
+            with self.notices.open("ab", buffering=0) as file:  # one write, so that lines never mix
+                file.write(notice.model_dump_json().encode() + b"\n")
+
+
+def when_orphaned(end: Callable[[], None]) -> None:
+    """The command holds our standard input open for as long as it lives and wants us."""
+
+    def wait() -> None:
+        while os.read(0, 1):
+            pass
+        end()
+
+    threading.Thread(target=wait, daemon=True).start()

@@ -51,6 +51,7 @@ def measure(target: Target, case: Case, request: Request, oracle: Oracle) -> tup
         heap_bytes=call.heap_bytes,
         rom_instructions=seen.rom_instructions if seen else None,
         divisions=seen.divisions if seen else None,
+        stall_cycles=seen.xip_stall_cycles if seen else None,
         cycles_low=low,
         cycles_high=high,
         rejections="" if case.rejections is None else case.rejections or "none",

@@ -51,7 +51,7 @@ class Planner:
 
     def cases(self) -> list[Case]:
         chosen = operations(self._scheme, self._campaign)
-        vectors = list(self._oracle.published())
+        vectors = list(self._oracle.published_in_full() if self._campaign.name == "full" else self._oracle.published())
         once = [item.name for item in chosen if scope.runs_once(self._scheme, item, self._campaign)]
         cases = [case for operation in chosen for case in self._published(operation, vectors)]
         if self._scheme.nistkat_sha256:
@@ -59,7 +59,8 @@ class Planner:
         for name in once:
             cases = _with_one_timed(cases, name)
         for operation in chosen:
-            cases += [*self._seeded(operation), *self._damaged(operation)]
+            if operation.name not in once:
+                cases += [*self._seeded(operation), *self._damaged(operation)]
             if not any(case.run for case in cases if case.operation == operation.name):
                 cases += self.timed(operation)
         return cases
@@ -147,7 +148,7 @@ class Planner:
         ]
         for accepted in (True, False):
             alike = [vector for vector in usable if vector.accepted == accepted]
-            count = min(scope.most_published(operation, self._campaign), len(alike))
+            count = min(scope.most_published(self._scheme, operation, self._campaign), len(alike))
             for vector in (alike[index * len(alike) // count] for index in range(count)):
                 values = self._free_inputs(operation, (self._seed, vector.name), 0) | vector.inputs
                 case = _bare_case("published", vector.name, operation, values)

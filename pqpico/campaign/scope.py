@@ -112,9 +112,10 @@ def runs_once(scheme: Scheme, operation: Operation, campaign: Campaign) -> bool:
     return operation.typical_ms >= _ONCE_MS and runs(scheme, operation, campaign) == 1 and not own_inputs
 
 
-def most_published(operation: Operation, campaign: Campaign) -> int:
+def most_published(scheme: Scheme, operation: Operation, campaign: Campaign) -> int:
     """Of the vectors that must be accepted, and again of those that must be rejected."""
     budget_ms = _PUBLISHED_BUDGET_MS[campaign.name]
     if campaign.name == "full" and not operation.is_slow:
         budget_ms = _PUBLISHED_BUDGET_MS["paper"]
-    return max(1, int(budget_ms / operation.typical_ms / 2))
+    most = max(1, int(budget_ms / operation.typical_ms / 2))
+    return min(most, scheme.most_published) if scheme.most_published and campaign.name != "paper" else most

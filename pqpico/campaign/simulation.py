@@ -4,22 +4,23 @@ import functools
 import logging
 import platform
 from collections.abc import Sequence
-from contextlib import ExitStack
 from importlib import metadata
 from pathlib import Path
 
 from pqpico import __version__, probes, resources, tools
-from pqpico.build.builder import build
+from pqpico.build.builder import build_each
 from pqpico.build.image import Image
+from pqpico.build.linking import DoesNotFitError
 from pqpico.build.settings import BuildSettings
+from pqpico.campaign import planning, scope
 from pqpico.campaign.job import TargetSpec
-from pqpico.campaign.plan import Planner
-from pqpico.campaign.round_trip import judge_for
+from pqpico.campaign.round_trip import judge_name
 from pqpico.campaign.scope import with_work
 from pqpico.catalog import Implementation, Scheme
+from pqpico.faults import MisfitError
 from pqpico.runs.cases import Case
 from pqpico.runs.folder import Run, now
-from pqpico.runs.record import Campaign, RunRecord
+from pqpico.runs.record import Campaign, Misfit, RunRecord, Shard
 from pqpico.simulator import platform as rp2040
 from pqpico.simulator import timing
 from pqpico.simulator.target import Simulator
@@ -42,7 +43,9 @@ def describe(
     campaign: Campaign,
     seed: int,
     model: timing.TimingModel,
+    clock_mhz: int | None = None,
 ) -> RunRecord:
+    """The clock is the images', if there are any."""
     simulator = renode.locate()
     rp2040.prepare(simulator)
     rom = pins.BOOT_ROM.locate()
@@ -50,7 +53,7 @@ def describe(
     return RunRecord(
         source="simulated",
         created=now(),
-        clock_mhz=images[0].record.settings.clock_mhz,
+        clock_mhz=clock_mhz or images[0].record.settings.clock_mhz,
         seed=seed,
         campaign=campaign,
         images=[image.record for image in images],
@@ -71,35 +74,77 @@ def describe(
     )
 
 
+def build_all(
+    implementations: Sequence[Implementation], builds: Sequence[BuildSettings], campaign: Campaign
+) -> tuple[list[Image], list[Misfit]]:
+    """Each implementation under each of the settings, and what is known not to fit before anything has run."""
+    outcomes = [build_each(implementations, settings) for settings in builds]
+    images: dict[str, Image] = {}
+    misfits: list[Misfit] = []
+    for item, *built in zip(implementations, *outcomes, strict=True):
+        for settings, outcome in zip(builds, built, strict=True):
+            if isinstance(outcome, Image):
+                if images.setdefault(outcome.record.name, outcome) is not outcome:
+                    continue  # these settings made no difference to it
+            elif settings.stack_bytes:
+                raise outcome
+            misfits += known_misfits(item, settings, outcome, campaign)
+    return list(images.values()), misfits
+
+
+def known_misfits(
+    item: Implementation, settings: BuildSettings, built: Image | DoesNotFitError, campaign: Campaign
+) -> list[Misfit]:
+    image = built.record.name if isinstance(built, Image) else ""
+    misfit = functools.partial(Misfit, scheme=item.scheme.name, impl=item.name, image=image, settings=settings)
+    stated = scope.too_big(item.scheme, campaign)
+    misfits = [misfit(operation=name, needed_bytes=size, basis="stated") for name, size in stated.items()]
+    if isinstance(built, DoesNotFitError):
+        misfits += [
+            misfit(operation=operation.name, memory=built.memory, needed_bytes=built.needed_bytes, basis="linker")
+            for operation in scope.operations(item.scheme, campaign)
+        ]
+    return misfits
+
+
 def create_run(
     implementations: Sequence[Implementation],
-    settings: BuildSettings,
+    settings: BuildSettings | Sequence[BuildSettings],
     campaign: Campaign,
     seed: int,
     model: timing.TimingModel,
     out: Path | None,
+    jobs: int = 1,
+    shard: Shard | None = None,
 ) -> Run:
-    schemes = {item.scheme.name: item.scheme for item in implementations}
-    images, probe_image = build(implementations, settings), probes.build_image(settings.clock_mhz)
+    """Several settings, all of one clock, make a sweep."""
+    builds = [settings] if isinstance(settings, BuildSettings) else settings
+    images, misfits = build_all(implementations, builds, campaign)
+    probe_image = probes.build_image(builds[0].clock_mhz)
+    record = describe(implementations, images, campaign, seed, model, builds[0].clock_mhz)
+    record.probes, record.does_not_fit, record.shard = probe_image.record, misfits, shard
+
     log.info("Working out the inputs and the expected answers")
     first = {image.record.scheme: image for image in reversed(images)}
-    cases = {name: _plan(scheme, campaign, seed, first[name]) for name, scheme in schemes.items()}
-    record = describe(implementations, images, campaign, seed, model)
-    record.probes = probe_image.record
+    built = [scheme for name, scheme in record.schemes.items() if name in first]
+    cases: dict[str, list[Case]] = {name: [] for name in record.schemes}
+    cases |= planning.with_oracles([scheme for scheme in built if scheme.oracle], campaign, seed, jobs)
+    for scheme in built:
+        if not scheme.oracle:
+            cases[scheme.name] = _plan_on_chip(record, scheme, first[scheme.name], campaign, seed)
     return Run.create(out, record, [*images, probe_image], cases)
 
 
-def _plan(scheme: Scheme, campaign: Campaign, seed: int, image: Image) -> list[Case]:
-    """A scheme with no oracle has its inputs made by its first image."""
-    with ExitStack() as stack:
-
-        @functools.cache
-        def chip() -> Simulator:
-            simulator = stack.enter_context(Simulator())
-            simulator.load(image)
-            return simulator
-
-        return Planner(scheme, campaign, seed, judge_for(scheme, chip, campaign.timeout_s)).cases()
+def _plan_on_chip(record: RunRecord, scheme: Scheme, image: Image, campaign: Campaign, seed: int) -> list[Case]:
+    record.warnings.append(f"{scheme.name} had no known answers. Its outputs were judged by {judge_name(scheme)}.")
+    try:
+        return planning.on_chip(scheme, campaign, seed, image)
+    except MisfitError as error:
+        record.does_not_fit.append(error.misfit)
+        record.warnings.append(
+            f"Nothing of {scheme.name} was timed: with no oracle, it needs {error.misfit.operation} for a round trip."
+        )
+        return []
 
 
 def _commit() -> str | None:

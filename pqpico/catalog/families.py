@@ -53,6 +53,7 @@ class Family(_Table):
     operations: dict[_OperationName, FreeForm] = {}
     encodings: dict[str, str] = {}
     paper_runs: dict[str, PositiveInt] = {}
+    most_published: PositiveInt | None = None
     msg_bytes: tuple[NonNegativeInt, ...] = ()
     campaigns: tuple[CampaignName, ...] = CAMPAIGNS
     schemes: dict[str, ParameterSet]
@@ -104,6 +105,7 @@ def schemes_of(family: Family, family_name: str, path: Path) -> Iterator[Scheme]
             operations={item: operations[item] for item in on_chip},
             host_operations={item: operation for item, operation in operations.items() if item not in on_chip},
             too_big=parameters.too_big,
+            most_published=family.most_published,
             msg_bytes=family.msg_bytes,
             campaigns=family.campaigns if parameters.campaigns is None else parameters.campaigns,
         )

@@ -88,6 +88,8 @@ class Scheme(Frozen):
     """Those of the host's that are there for want of SRAM, each with the least bytes that it would need."""
     checked_by: str = ""
     """With no oracle: what the adapter itself holds the outputs to, failing the call if they differ."""
+    most_published: int | None = None
+    """A cap on each operation's published vectors, where there are hundreds that differ little."""
     msg_bytes: tuple[int, ...] = ()
     """The lengths of message to time, if it has its own."""
     campaigns: tuple[CampaignName, ...] = CAMPAIGNS

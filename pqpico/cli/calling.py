@@ -3,19 +3,25 @@
 import re
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
 from pqpico import catalog
+from pqpico.build.settings import BuildSettings
 from pqpico.catalog import Field, Operation, Scheme, Values
 from pqpico.cli import options as o
 from pqpico.cli import output
 from pqpico.errors import InputError, suggestion
 from pqpico.files import decode_text, read_input
 from pqpico.protocol.messages import MOST_COIN_BYTES, Request
+from pqpico.runs.samples import DOES_NOT_FIT
+
+if TYPE_CHECKING:
+    from pqpico.runs.record import Misfit
 
 
+@o.builds()
 def call(
     selector: Annotated[
         str, Argument(metavar="SEL", help="A scheme; its reference unless an implementation is named.")
@@ -27,33 +33,45 @@ def call(
     timeout: o.Timeout = None,
     multiplier: o.Multiplier = 1,
     flash_wait_states: o.FlashWaitStates = None,
-    opt: o.Opt = "O3",
-    lto: o.Lto = False,
-    clock: o.Clock = 125,
-    code: o.Code = o.CodePlace.flash,
-    stack: o.Stack = None,
-    cflags: o.Cflags = "",
+    settings: BuildSettings = o.DEFAULT_BUILD,
     scheme_dir: o.SchemeDirs = None,
     as_json: o.Json = False,
 ) -> None:
     """Run one operation in the simulator, on your own inputs."""
-    from pqpico.build.builder import build
+    from pqpico.build.builder import build_each
+    from pqpico.build.linking import DoesNotFitError
+    from pqpico.campaign.simulation import known_misfits
+    from pqpico.faults import MisfitError
+    from pqpico.runs.record import Campaign
     from pqpico.simulator.target import Simulator
     from pqpico.target import deadline_us
 
     implementation = catalog.select_one(catalog.load(scheme_dir or ()), selector)
-    operation = implementation.scheme.operation(operation_name)
-    inputs = read_inputs(implementation.scheme, operation, assignments or [], seed)
-    settings = o.build_settings(opt, lto, clock, code, stack, cflags, len(inputs.get("msg", b"")))
+    scheme = implementation.scheme
+    too_big = operation_name.lower() in scheme.too_big
+    operation = scheme.host_operations[operation_name.lower()] if too_big else scheme.operation(operation_name)
+    inputs = read_inputs(scheme, operation, assignments or [], seed)
+    msg_bytes = len(inputs.get("msg", b""))
+    settings = settings.for_message(msg_bytes)
     model = o.timing_model(multiplier, flash_wait_states)
     warm = cache == o.CacheState.warm and not operation.is_slow
-    request = Request(operation, inputs, warm, deadline_us(operation, clock, o.timeout_seconds(timeout)))
+    deadline = deadline_us(operation, settings.clock_mhz, o.timeout_seconds(timeout), msg_bytes=msg_bytes)
 
-    (image,) = build([implementation], settings)
+    (image,) = build_each([implementation], settings)
+    if isinstance(image, DoesNotFitError) and settings.stack_bytes:
+        raise image
+    if too_big or isinstance(image, DoesNotFitError):
+        (misfit,) = known_misfits(implementation, settings, image, Campaign(operations=(operation.name,)))
+        _print_misfit(misfit, as_json)
+        return
     with Simulator(model) as simulator:
         simulator.load(image)
-        result = simulator.call(request)
-    if unused := len(inputs.get("coins", b"")) - result.coins_used:
+        try:
+            result = simulator.call(Request.placed(operation, inputs, warm, deadline))
+        except MisfitError as error:
+            _print_misfit(error.misfit, as_json)
+            return
+    if (unused := len(inputs.get("coins", b"")) - result.coins_used) and not operation.generator:
         output.say(f"The last {unused} bytes of the coins were not used.")
 
     answer = {
@@ -84,9 +102,19 @@ def call(
     print("".join(f"{name}: {output.number(value)}\n" for name, value in figures.items()), end="")
 
 
+def _print_misfit(misfit: "Misfit", as_json: bool) -> None:
+    if as_json:
+        figures = dict.fromkeys(("cycles", "instructions", "stack_bytes", "heap_bytes"))
+        about = misfit.model_dump(include={"memory", "needed_bytes", "basis"})
+        output.print_json({"status": DOES_NOT_FIT, "outputs": {}} | figures | about)
+    else:
+        print(f"status: {DOES_NOT_FIT}\n{misfit.sentence}")
+
+
 def read_inputs(scheme: Scheme, operation: Operation, assignments: list[str], seed: int) -> Values:
     """Coins that are left out come from the seed, and a context that is left out is empty."""
-    from pqpico.campaign.plan import draw
+    from pqpico.campaign.plan import reader
+    from pqpico.oracles import oracle_for
 
     values: Values = {}
     for assignment in assignments:
@@ -102,11 +130,13 @@ def read_inputs(scheme: Scheme, operation: Operation, assignments: list[str], se
             _from_file(field, Path(text[1:]).expanduser()) if text.startswith("@") else _from_hex(field.name, text)
         )
 
-    if operation.input("ctx"):
-        values.setdefault("ctx", b"")
+    for name in filter(operation.input, ("ctx", "ad")):
+        values.setdefault(name, b"")
     if coins := operation.input("coins"):
-        values.setdefault("coins", draw(coins.min_bytes, seed, scheme.name, operation.name, "call", "coins"))
-        if len(values["coins"]) > max(coins.min_bytes, MOST_COIN_BYTES):
+        if "coins" not in values:
+            draw = reader(seed, scheme.name, operation.name, "call", "coins")
+            values["coins"] = oracle_for(scheme).coins(operation.name, draw) if scheme.oracle else draw(coins.min_bytes)
+        if coins.max_bytes is None and len(values["coins"]) > max(coins.min_bytes, MOST_COIN_BYTES):
             raise InputError(
                 f"{scheme.name} {operation.name} uses {coins.min_bytes} bytes of coins, not {len(values['coins']):,}."
             )
@@ -132,7 +162,7 @@ def _from_file(field: Field, path: Path) -> bytes:
     random bytes, which never read as hex by chance, so for those the content decides."""
     data = read_input(path)
     named_hex = path.suffix.lower() == ".hex"
-    if field.name in ("msg", "ctx") and field.takes(len(data)) and not named_hex:
+    if field.name in ("msg", "ctx", "ad") and field.takes(len(data)) and not named_hex:
         return data
     text = decode_text(data)
     if named_hex or re.fullmatch(r"[\s0-9a-fA-FxX:,]{16,}", text):

@@ -116,7 +116,7 @@ def _simulate(selectors: Sequence[str]) -> "Run":
 
     output.say("There is no simulated run to replay, so the quick campaign is simulated first.")
     chosen = scope.implementations(catalog.load(), selectors, Campaign())
-    run = simulation.create_run(chosen, BuildSettings(), Campaign(), 0, TimingModel.default(), None)
+    run = simulation.create_run(chosen, BuildSettings(), Campaign(), 0, TimingModel.default(), None, tools.cores())
     with output.progress("Simulating") as progress:
         runner.run_suites(run, simulation.SIMULATOR, tools.cores(), progress)
     return run

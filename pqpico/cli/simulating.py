@@ -1,5 +1,6 @@
 """`sim`."""
 
+import re
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,11 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Context, Option
 
 from pqpico import catalog, tools, units
+from pqpico.build.settings import BuildSettings
 from pqpico.cli import options as o
+from pqpico.cli import output
 from pqpico.errors import InputError
+from pqpico.protocol.messages import MOST_SRAM_INPUT_BYTES
 
 if TYPE_CHECKING:
-    from pqpico.runs.record import RunRecord
+    from pqpico.runs.record import Campaign, RunRecord
 
 _NOT_PART_OF_THE_PLAN = {"out", "resume", "jobs", "as_json"}
 
@@ -22,54 +26,87 @@ class CampaignName(StrEnum):
     full = "full"
 
 
+Operations = Annotated[list[str] | None, Option(metavar="OP", help="Only this operation; may be repeated.")]
+Runs = Annotated[int | None, Option(metavar="N", min=1, help="Timed calls of each operation.")]
+MsgBytes = Annotated[
+    str | None, Option(metavar="N", help="The length of the timed message.  [default: 128, or the family's own]")
+]
+Jobs = Annotated[int | None, Option(metavar="N", min=1, help="Images at a time.  [default: the number of cores]")]
+
+
+@o.builds()
 def sim(
     context: Context,
     selectors: o.Selectors = None,
     campaign: Annotated[
-        CampaignName, Option(help="quick: a few runs, without RSA keygen. paper: its 30, 100 and 5.")
+        CampaignName,
+        Option(help="quick: a few runs of the main schemes. paper: its schemes and its runs. full: everything."),
     ] = CampaignName.quick,
-    operation: Annotated[list[str] | None, Option(metavar="OP", help="Only this operation; may be repeated.")] = None,
-    runs: Annotated[int | None, Option(metavar="N", min=1, help="Timed calls of each operation.")] = None,
+    operation: Operations = None,
+    runs: Runs = None,
     seed: o.Seed = 0,
-    msg_bytes: Annotated[
-        str | None, Option(metavar="N", help="The length of the timed message.  [default: 128, or the family's own]")
-    ] = None,
+    msg_bytes: MsgBytes = None,
     messages: Annotated[
         Path | None, Option(metavar="FILE", help="Sign each message of this list, deterministically.")
     ] = None,
     cache: o.Cache = o.CacheState.warm,
     timeout: o.Timeout = None,
-    jobs: Annotated[
-        int | None, Option(metavar="N", min=1, help="Images at a time.  [default: the number of cores]")
-    ] = None,
+    jobs: Jobs = None,
+    shard: Annotated[str | None, Option(metavar="I/N", help="Only the Ith of N equal parts, for `merge`.")] = None,
     out: o.Out = None,
     resume: Annotated[bool, Option("--resume", help="Finish the run in --out, or else the newest.")] = False,
     multiplier: o.Multiplier = 1,
     flash_wait_states: o.FlashWaitStates = None,
     board: o.BoardProfile = None,
-    opt: o.Opt = "O3",
-    lto: o.Lto = False,
-    clock: o.Clock = 125,
-    code: o.Code = o.CodePlace.flash,
-    stack: o.Stack = None,
-    cflags: o.Cflags = "",
+    settings: BuildSettings = o.DEFAULT_BUILD,
     scheme_dir: o.SchemeDirs = None,
     as_json: o.Json = False,
 ) -> None:
     """Check known answers and take measurements in Renode, and write a report."""
-    from pqpico.build.builder import build
-    from pqpico.campaign import scope, simulation
-    from pqpico.campaign.messages import read_messages
+    from pqpico.campaign import estimating, scope, simulation
     from pqpico.cli.campaigning import carry_out
     from pqpico.runs.folder import Run, check_free
+
+    plan = campaign_of(campaign, operation, runs, msg_bytes, messages, cache, timeout)
+    settings = settings.for_message(longest_message(plan))
+    model, jobs = o.timing_model(multiplier, flash_wait_states, board), jobs or tools.cores()
+    chosen, part = scope.implementations(catalog.load(scheme_dir or ()), selectors or (), plan), None
+    if shard is not None:
+        part, chosen = estimating.shard_of(chosen, plan, *_parse_shard(shard))
+
+    if resume and (run := Run.to_resume(out)):
+        restated = any(
+            (source := context.get_parameter_source(name)) and source.name == "COMMANDLINE"
+            for name in context.params.keys() - _NOT_PART_OF_THE_PLAN
+        )
+        images = simulation.build_all(chosen, [settings], plan)[0] if restated else []
+        asked = simulation.describe(chosen, images, plan, seed, model, settings.clock_mhz) if restated else None
+        _check_resumable(run.path, run.record, asked)
+    else:
+        check_free(out)
+        output.say(estimating.announcement(chosen, plan, jobs))
+        run = simulation.create_run(chosen, settings, plan, seed, model, out, jobs, part)
+    carry_out(run, simulation.SIMULATOR, jobs, as_json, "sim")
+
+
+def campaign_of(
+    name: CampaignName,
+    operations: list[str] | None,
+    runs: int | None,
+    msg_bytes: str | None,
+    messages: Path | None,
+    cache: o.CacheState,
+    timeout: str | None,
+) -> "Campaign":
+    from pqpico.campaign.messages import read_messages
     from pqpico.runs.record import DEFAULT_MSG_BYTES, Campaign
 
     if messages and msg_bytes:
         raise InputError("--messages sets the messages' lengths, so it takes no --msg-bytes.")
-    operation = operation or (["sign"] if messages else [])
-    plan = Campaign(
-        name=campaign.value,
-        operations=tuple(name.strip().lower().replace("-", "_") for names in operation for name in names.split(",")),
+    operations = operations or (["sign"] if messages else [])
+    return Campaign(
+        name=name.value,
+        operations=tuple(item.strip().lower().replace("-", "_") for items in operations for item in items.split(",")),
         runs=runs,
         msg_bytes=DEFAULT_MSG_BYTES if msg_bytes is None else units.parse_bytes(msg_bytes),
         names_msg_bytes=msg_bytes is not None,
@@ -77,22 +114,19 @@ def sim(
         cache=cache.value,
         timeout_s=o.timeout_seconds(timeout),
     )
-    longest = max([plan.msg_bytes, *(len(message.encode()) for message in plan.messages)])
-    settings = o.build_settings(opt, lto, clock, code, stack, cflags, longest)
-    model = o.timing_model(multiplier, flash_wait_states, board)
-    chosen = scope.implementations(catalog.load(scheme_dir or ()), selectors or (), plan)
 
-    if resume and (run := Run.to_resume(out)):
-        restated = any(
-            (source := context.get_parameter_source(name)) and source.name == "COMMANDLINE"
-            for name in context.params.keys() - _NOT_PART_OF_THE_PLAN
-        )
-        asked = simulation.describe(chosen, build(chosen, settings), plan, seed, model) if restated else None
-        _check_resumable(run.path, run.record, asked)
-    else:
-        check_free(out)
-        run = simulation.create_run(chosen, settings, plan, seed, model, out)
-    carry_out(run, simulation.SIMULATOR, jobs or tools.cores(), as_json, "sim")
+
+def longest_message(campaign: "Campaign") -> int:
+    """Of those that go into SRAM. One in flash needs no room there, so it runs on the usual image."""
+    lengths = (campaign.msg_bytes, *(len(message.encode()) for message in campaign.messages))
+    return max((length for length in lengths if length <= MOST_SRAM_INPUT_BYTES), default=0)
+
+
+def _parse_shard(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d{1,4})\s*/\s*(\d{1,4})\s*", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise InputError(f"--shard is {text!r}. Give I/N, with I from 1 to N, such as 2/4.")
+    return int(match[1]), int(match[2])
 
 
 def _check_resumable(path: Path, stored: "RunRecord", asked: "RunRecord | None") -> None:

@@ -45,6 +45,10 @@ class Oracle(ABC):
     @abstractmethod
     def published(self) -> Iterator[Vector]: ...
 
+    def published_in_full(self) -> Iterator[Vector]:
+        """For `full`, where an oracle has more vectors than every campaign should fetch and read."""
+        return self.published()
+
     def verify(self, operation: str, known: Values, outputs: Values) -> bool:
         """Whether the outputs are right. `known` has the inputs, and the key pair that they are from."""
         return outputs == self.perform(operation, known)

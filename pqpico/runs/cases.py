@@ -1,11 +1,17 @@
 """inputs/SCHEME.jsonl: every call of a campaign, with what is needed to judge it."""
 
 import hashlib
+import re
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, ValidationError
 
 from pqpico.catalog.model import Frozen, Values
+from pqpico.errors import InputError, first_problem
+from pqpico.files import read_input, read_text
+from pqpico.protocol.messages import MOST_SRAM_INPUT_BYTES
 
 Group = Literal["published", "nistkat", "seeded", "damaged", "timed"]
 
@@ -41,3 +47,40 @@ class Case(Frozen):
     def input_sha256(self) -> str:
         fields = (f"{name}={value.hex()}" for name, value in sorted(self.inputs.items()))
         return hashlib.sha256(" ".join([self.operation, *fields]).encode()).hexdigest()
+
+
+def write(path: Path, cases: Iterable[Case]) -> None:
+    """A value too long for SRAM is stored once, in a folder beside the file, and its hex becomes @SHA256."""
+
+    def set_aside(match: re.Match[str]) -> str:
+        value = bytes.fromhex(match[1])
+        blob = _blob(path, digest := hashlib.sha256(value).hexdigest())
+        if not blob.exists():
+            blob.parent.mkdir(exist_ok=True)
+            blob.write_bytes(value)
+        return f'"@{digest}"'
+
+    long_hex = re.compile(f'"([0-9a-f]{{{2 * MOST_SRAM_INPUT_BYTES + 1},}})"')
+    path.write_text(
+        "".join(long_hex.sub(set_aside, case.model_dump_json(exclude_defaults=True)) + "\n" for case in cases)
+    )
+
+
+def read(path: Path) -> list[Case]:
+    def fetch(match: re.Match[str]) -> str:
+        value = read_input(blob := _blob(path, match[1]))
+        if hashlib.sha256(value).hexdigest() != match[1]:
+            raise InputError(f"{blob} is damaged: its SHA-256 is not its name.")
+        return f'"{value.hex()}"'
+
+    cases = []
+    for number, line in enumerate(read_text(path).splitlines(), 1):
+        try:
+            cases.append(Case.model_validate_json(re.sub(r'"@([0-9a-f]{64})"', fetch, line)))
+        except ValidationError as error:
+            raise InputError(f"{path} is damaged at line {number}: {first_problem(error)}.") from error
+    return cases
+
+
+def _blob(path: Path, digest: str) -> Path:
+    return path.with_suffix("") / f"{digest}.bin"

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from pqpico.build.image import Image
 from pqpico.errors import InputError, first_problem
 from pqpico.files import read_text, write_atomically
+from pqpico.runs import cases as inputs
 from pqpico.runs import samples
 from pqpico.runs.cases import Case
 from pqpico.runs.record import FORMAT, RunRecord
@@ -61,9 +62,7 @@ class Run:
                 shutil.copyfile(file_path, run.path / "images" / file_path.name)
         for scheme, items in (cases or {}).items():
             (run.path / "inputs").mkdir(exist_ok=True)
-            run._inputs(scheme).write_text(
-                "".join(case.model_dump_json(exclude_defaults=True) + "\n" for case in items)
-            )
+            inputs.write(run._inputs(scheme), items)
         run.save()
         if path is None:
             _point_latest_at(run.path)
@@ -102,13 +101,7 @@ class Run:
         return [Image(record, self.path / "images") for record in self.record.images]
 
     def cases(self, scheme: str) -> list[Case]:
-        path, cases = self._inputs(scheme), []
-        for number, line in enumerate(read_text(path).splitlines(), 1):
-            try:
-                cases.append(Case.model_validate_json(line))
-            except ValidationError as error:
-                raise InputError(f"{path} is damaged at line {number}: {first_problem(error)}.") from error
-        return cases
+        return inputs.read(self._inputs(scheme))
 
     def samples(self) -> list[Sample]:
         return samples.read(self.path / _SAMPLES, unfinished=not self.record.complete)

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from pqpico.build.image import ImageRecord
+from pqpico.build.settings import BuildSettings
 from pqpico.catalog.model import CampaignName, Frozen, Scheme
 from pqpico.simulator.timing import TimingModel
 
@@ -46,6 +47,50 @@ class Checks(Frozen):
         return bool(self.cases.get("published") or self.cases.get("nistkat"))
 
 
+class Misfit(Frozen):
+    """An operation that is too big for the chip."""
+
+    scheme: str
+    impl: str
+    operation: str
+    image: str
+    """Empty if there is none, because it could not be linked."""
+    settings: BuildSettings
+    memory: Literal["sram", "flash"] = "sram"
+    needed_bytes: int
+    """A lower bound."""
+    basis: Literal["stated", "linker", "overflow"]
+    """Who says so: the family.toml, of the scheme alone; or the linker or an overflow, of the whole image."""
+    stack_bytes: int | None = None
+    """How deep the stack was when it overflowed."""
+
+    def __str__(self) -> str:
+        return f"{self.scheme}:{self.impl}"
+
+    @property
+    def sentence(self) -> str:
+        how = {
+            "stated": "a bound that its family states",
+            "linker": "by the linker, with the harness",
+            "overflow": f"with the harness; its stack overflowed at {self.stack_bytes or 0:,}",
+        }[self.basis]
+        memory = self.memory.replace("sram", "SRAM")
+        return (
+            f"{self} {self.operation} does not fit: it needs at least {self.needed_bytes:,} bytes of {memory} ({how})."
+        )
+
+
+class Shard(Frozen):
+    index: int
+    """From 1."""
+    count: int
+    members: tuple[str, ...]
+    """The whole campaign's implementations, in order."""
+
+    def __str__(self) -> str:
+        return f"{self.index}/{self.count}"
+
+
 class ProbeReading(Frozen):
     """What a timing probe cost on a target, beyond the probe that does nothing."""
 
@@ -85,6 +130,8 @@ class RunRecord(BaseModel):
     schemes: dict[str, Scheme] = {}
     checks: dict[str, Checks] = {}
     """By the image's name."""
+    does_not_fit: list[Misfit] = []
+    shard: Shard | None = None
     tools: dict[str, str] = {}
     sources: dict[str, str] = {}
     commit: str | None = None

@@ -10,6 +10,7 @@ from pqpico import tables
 from pqpico.files import read_text
 
 OK = "0"
+DOES_NOT_FIT = "does_not_fit"
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Sample:
     cycles_low: int | None = None
     cycles_high: int | None = None
     rejections: str = ""
+    stall_cycles: int | None = None
 
 
 COLUMNS = [field.name for field in fields(Sample)]

@@ -4,7 +4,7 @@ from dataclasses import fields
 
 from pqpico.build.elf import Elf
 from pqpico.build.image import Image
-from pqpico.build.program import Program
+from pqpico.build.program import SRAM, Program
 from pqpico.faults import CallError
 from pqpico.protocol.messages import Greeting, Request
 from pqpico.protocol.session import Session, SilenceError
@@ -14,6 +14,7 @@ from pqpico.simulator.timing import TimingModel
 from pqpico.target import Call, Target, Witness
 
 _PATIENCE_S = 60
+_SP = 13
 
 _LONGEST_RERUN_MS = 5_000
 """A longer operation is not run again under the other replacement policy."""
@@ -69,8 +70,12 @@ class Simulator(Target):
         return Witness(**{field.name: calls[-1][field.name] for field in fields(Witness)}) if calls else None
 
     def blame(self, greeting: Greeting) -> tuple[str | None, str | None]:
-        trap = next(event for event in self.machine.events if event["event"] in ("trap", "arrival"))
+        trap = self._trap()
         return self._function_of(trap), trap["cause"]
+
+    def overflow_bytes(self) -> int:
+        stack_pointer: int = self._trap()["registers"][_SP]
+        return max(super().overflow_bytes(), SRAM.start - stack_pointer)
 
     def cycle_range(self, request: Request, call: Call) -> tuple[int, int] | None:
         """A miss's overhead only scales the count of misses. The other replacement policy needs a run."""
@@ -91,6 +96,9 @@ class Simulator(Target):
             for overhead in (*timing.allowed("miss_overhead_cycles"), self.model.miss_overhead_cycles)
         ]
         return min(extremes), max(extremes)
+
+    def _trap(self) -> Event:
+        return next(event for event in self.machine.events if event["event"] in ("trap", "arrival"))
 
     def _set_model(self, model: TimingModel) -> None:
         self.machine.console.run("pause", *model.commands(), "start")

@@ -2,19 +2,17 @@
 
 import os
 import signal
-import sys
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from types import FrameType
 
-from robot.api import FatalError
+from robot.api import FatalError, SkipExecution, logger
 
 from pqpico.campaign import job, judging
 from pqpico.campaign.round_trip import judge_for
 from pqpico.errors import PqpicoError
-from pqpico.faults import CallError
+from pqpico.faults import CallError, MisfitError
 from pqpico.protocol.messages import Request
 from pqpico.runs.cases import Case
 from pqpico.runs.folder import Run
@@ -24,10 +22,12 @@ from pqpico.target import Target
 
 class Bench:
     def __init__(self) -> None:
-        self._job = job.Job.model_validate_json(os.environ[job.VARIABLE])
+        self._job = job.Job.of_this_process()
+        if self._job.working_folder:
+            os.chdir(self._job.working_folder)
         self._opened: Target | None = None
         signal.signal(signal.SIGTERM, self._end_now)
-        threading.Thread(target=_await_parent, daemon=True).start()
+        job.when_orphaned(lambda: os.kill(os.getpid(), signal.SIGTERM))
 
         self.run = Run.open(self._job.folder)
         self.image = next(image for image in self.run.images() if image.record.name == self._job.image)
@@ -38,6 +38,8 @@ class Bench:
             for sample in self.run.samples()
             if sample.image == self._job.image
         }
+        self.unfit: set[str] = set()
+        """The operations that have proved too big for the chip."""
         self._campaign = self.run.record.campaign or Campaign()
         self.oracle = judge_for(self.scheme, lambda: self.target, self._campaign.timeout_s)
 
@@ -54,21 +56,36 @@ class Bench:
         return judging.request_for(case, operation, self.image.record, self._campaign)
 
     def note_done(self, case: Case) -> None:
-        _tell(job.Notice(done_ms=judging.weight_ms(case, self.scheme.operations[case.operation])))
+        self._job.tell(
+            job.Notice(image=self._job.image, done_ms=judging.weight_ms(case, self.scheme.operations[case.operation]))
+        )
+
+    @contextmanager
+    def unless_too_big(self, case: Case) -> Iterator[None]:
+        """A call that does not fit is a result. Its operation is not tried again."""
+        try:
+            yield
+        except MisfitError as error:
+            logger.info(str(error))
+            if error.misfit.operation not in self.unfit:
+                self._job.tell(job.Notice(image=self._job.image, misfit=error.misfit))
+            self.unfit |= {case.operation, error.misfit.operation}
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
         """A failed call fails its test. Anything else ends the job, and leaves the run to be resumed."""
         try:
             yield
+        except MisfitError as error:  # in a round trip's own call
+            raise SkipExecution(str(error)) from None
         except CallError as error:
             raise AssertionError(str(error)) from None
         except PqpicoError as error:
-            _tell(job.Notice(fatal=str(error), exit_code=error.exit_code))
+            self._job.tell(job.Notice(image=self._job.image, fatal=str(error), exit_code=error.exit_code))
             raise FatalError(str(error)) from None
         except OSError as error:
             message = f"{self.run.path} could not be written: {error.strerror}."
-            _tell(job.Notice(fatal=message, exit_code=3))
+            self._job.tell(job.Notice(image=self._job.image, fatal=message, exit_code=3))
             raise FatalError(message) from None
 
     def close(self) -> None:
@@ -76,19 +93,8 @@ class Bench:
             self._opened.close()
 
     def _end_now(self, number: int, frame: FrameType | None) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)  # pabot sends one too
         try:
             self.close()
         finally:
             os._exit(128 + number)
-
-
-def _tell(notice: job.Notice) -> None:
-    # Robot captures sys.stdout for its log.
-    print(notice.model_dump_json(), file=sys.__stdout__, flush=True)
-
-
-def _await_parent() -> None:
-    """The command holds our standard input open for as long as it lives."""
-    while os.read(0, 1):
-        pass
-    os.kill(os.getpid(), signal.SIGTERM)

@@ -62,8 +62,12 @@ class Keywords:
         outcomes = []
         with self._bench.guarded():
             for case in self._cases(group, operations):
-                outcomes.append(self._time(case) if case.run else self._call(case))
+                if case.operation not in self._bench.unfit:
+                    with self._bench.unless_too_big(case):
+                        outcomes.append(self._time(case) if case.run else self._call(case))
                 self._bench.note_done(case)
+        if not outcomes:
+            raise SkipExecution(f"The chip is too small for {' and '.join(sorted(self._bench.unfit))}.")
         logger.info(f"{len(outcomes)} calls")
         return outcomes
 
@@ -77,7 +81,9 @@ class Keywords:
     def digest_should_be_the_published_one(self, outcomes: list[Outcome]) -> None:
         """The digest is of what the target returned, and of the host's outputs for any step that it did not run."""
         self.answers_should_be_right(outcomes)
-        outputs: Values = dict(outcomes[0].case.key_pair)
+        outputs: Values = {}
+        for case in self._cases("nistkat", ()):
+            outputs |= case.key_pair | ((case.expected or {}) if case.operation in self._bench.unfit else {})
         for outcome in outcomes:
             outputs |= outcome.call.outputs
         scheme = self._bench.scheme
@@ -96,9 +102,10 @@ class Keywords:
                         problems[case.operation] = (
                             f"{bench.image.record} {case.operation}, {case.name}: {sample.status}."
                         )
-                elif case.operation not in problems:
+                elif case.operation not in (*problems, *bench.unfit):
                     try:
-                        self._time(case)
+                        with bench.unless_too_big(case):
+                            self._time(case)
                     except CallError as error:
                         problems[case.operation] = str(error)
                 bench.note_done(case)

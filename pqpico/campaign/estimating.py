@@ -1,0 +1,66 @@
+"""How long a campaign will take, from the catalog alone, and its division into shards that take equally long."""
+
+from collections.abc import Sequence
+
+from pqpico.campaign import scope
+from pqpico.catalog import Implementation, Scheme
+from pqpico.errors import InputError
+from pqpico.runs.record import Campaign, Shard
+
+_TIMES_A_PICO = 2.5
+"""The simulator's speed over a campaign, on one core of the machine in docs/simulator.md."""
+
+_START_S = 8
+"""Robot, Renode, and translating the image's code."""
+
+_LINK_S = 0.02
+_USUAL_VECTORS = 40
+_OTHER_CHECKS = 6
+
+
+def expected_s(scheme: Scheme, campaign: Campaign) -> float:
+    """For one image, on one core."""
+    seconds = float(_START_S)
+    for operation in scope.operations(scheme, campaign):
+        calls = [(min(_USUAL_VECTORS, scope.most_published(scheme, operation, campaign)), operation.typical_ms)]
+        if operation.is_slow:
+            calls = [] if scope.runs_once(scheme, operation, campaign) else [*calls, (1, operation.typical_ms)]
+        else:
+            calls.append((_OTHER_CHECKS, operation.typical_ms))
+        for size in scope.message_sizes(scheme, operation, campaign):
+            runs = len(campaign.messages[: campaign.runs]) or scope.runs(scheme, operation, campaign, size)
+            calls.append((runs * (1 if operation.is_slow else 2), operation.expected_ms(size)))
+        seconds += sum(count * (_LINK_S + chip_ms / 1000 / _TIMES_A_PICO) for count, chip_ms in calls)
+    return seconds
+
+
+def announcement(implementations: Sequence[Implementation], campaign: Campaign, jobs: int, builds: int = 1) -> str:
+    times_s = [expected_s(item.scheme, campaign) for item in implementations] * builds
+    seconds = max(load for load, _ in _balance(times_s, jobs))
+    duration = f"{round(seconds / 60)} minutes" if seconds >= 90 else "a minute" if seconds > 45 else "half a minute"
+    images = f"{len(times_s)} image{'s' * (len(times_s) > 1)}"
+    return f"Expect about {duration} for {images}, {min(jobs, len(times_s))} at a time, besides building."
+
+
+def shard_of(
+    implementations: Sequence[Implementation], campaign: Campaign, index: int, count: int
+) -> tuple[Shard, list[Implementation]]:
+    """A scheme with no oracle stays together, because its first image makes the inputs of all."""
+    units: dict[str, list[Implementation]] = {}
+    for item in implementations:
+        units.setdefault(str(item) if item.scheme.oracle else item.scheme.name, []).append(item)
+    if count > len(units):
+        raise InputError(f"This campaign can be divided into {len(units)} at most, so --shard cannot be of {count}.")
+    groups = list(units.values())
+    _, ours = _balance([len(group) * expected_s(group[0].scheme, campaign) for group in groups], count)[index - 1]
+    shard = Shard(index=index, count=count, members=tuple(map(str, implementations)))
+    return shard, [item for item in implementations if any(item in groups[number] for number in ours)]
+
+
+def _balance(times_s: Sequence[float], count: int) -> list[tuple[float, list[int]]]:
+    """The longest first, each to whoever has least. Gives each one's time, and the indices that it has."""
+    loads: list[tuple[float, list[int]]] = [(0, []) for _ in range(min(count, len(times_s)))]
+    for number in sorted(range(len(times_s)), key=lambda number: -times_s[number]):
+        least = min(range(len(loads)), key=lambda at: loads[at][0])
+        loads[least] = (loads[least][0] + times_s[number], [*loads[least][1], number])
+    return loads

@@ -1,0 +1,65 @@
+"""Completes a run folder, in an order that does not depend on which job or shard finished first."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+
+from robot.api import ExecutionResult
+from robot.rebot import rebot
+from robot.result import Result, TestSuite
+
+from pqpico.campaign.parallel import TOP_SUITE
+from pqpico.runs.folder import Run
+from pqpico.runs.record import Campaign, Misfit
+from pqpico.runs.samples import DOES_NOT_FIT, Sample
+
+
+def finish(run: Run, robot_outputs: Sequence[Path]) -> None:
+    record = run.record
+    record.checks = {image.name: record.checks[image.name] for image in record.images}
+    record.does_not_fit.sort(key=lambda misfit: (misfit.scheme, misfit.impl, misfit.image, misfit.operation))
+    run.replace_samples(_ordered_samples(run))
+    _write_log(run, robot_outputs)
+    record.complete = True
+    run.save()
+
+
+def _ordered_samples(run: Run) -> list[Sample]:
+    """An operation that does not fit has one row, at the end, whatever it gave on inputs that needed less."""
+    record, campaign = run.record, run.record.campaign or Campaign()
+    order = [
+        (image.name, operation) for image in record.images for operation in record.schemes[image.scheme].operations
+    ]
+    unfit = {(misfit.image, misfit.operation) for misfit in record.does_not_fit}
+
+    def place(sample: Sample) -> tuple[int, int, int]:
+        size = 0 if campaign.messages else sample.msg_bytes or 0
+        return order.index((sample.image, sample.operation)), size, sample.run
+
+    def row(misfit: Misfit) -> Sample:
+        return Sample(
+            misfit.scheme, misfit.impl, misfit.image, misfit.operation, None, campaign.cache, 1, "", DOES_NOT_FIT
+        )
+
+    timed = [sample for sample in run.samples() if (sample.image, sample.operation) not in unfit]
+    return [*sorted(timed, key=place), *dict.fromkeys(map(row, record.does_not_fit))]
+
+
+def _write_log(run: Run, outputs: Sequence[Path]) -> None:
+    order = list(run.record.checks)
+    top = TestSuite(name=TOP_SUITE)
+    for output in outputs:
+        suite = ExecutionResult(output).suite
+        top.suites.extend(list(suite.suites) if suite.name == TOP_SUITE else [suite])
+    top.suites.sort(key=lambda suite: order.index(suite.metadata.get("Image", order[0])))
+    folder = run.path / "robot"
+    folder.mkdir(exist_ok=True)
+    Result(suite=top).save(folder / "output.xml")
+    rebot(
+        folder / "output.xml",
+        outputdir=folder,
+        xunit="junit.xml",
+        report=None,
+        processemptysuite=True,
+        stdout=io.StringIO(),
+    )

@@ -1,0 +1,96 @@
+"""Runs a Robot process for each image through pabot, which ends with all of them when its standard input closes."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from robot import result, running
+
+from pqpico import resources
+from pqpico.build.image import ImageRecord
+from pqpico.campaign import job
+from pqpico.catalog import Scheme
+from pqpico.catalog.selection import squash
+from pqpico.runs.record import RunRecord
+
+TOP_SUITE = "pqpico"
+
+# -P keeps the working folder, which may have a robot/ of its own, off the import path.
+_PYTHON = (sys.executable, "-P", "-m")
+
+
+def start(
+    record: RunRecord, images: Sequence[ImageRecord], description: job.Job, processes: int, scratch: Path
+) -> "subprocess.Popen[bytes]":
+    """The images are begun in the order given."""
+    names = _suite_names(record.images)
+    for image in images:
+        _write_suite(scratch / TOP_SUITE / image.name, names[image.name], image, record.schemes[image.scheme])
+    (scratch / TOP_SUITE / "__init__.robot").write_text(f"*** Settings ***\nName    {TOP_SUITE}\n")
+    (scratch / "order").write_text("".join(f"--suite {TOP_SUITE}.{names[image.name]}\n" for image in images))
+    options = [
+        *("--command", *_PYTHON, "robot", "--end-command"),
+        "--no-pabotlib",  # it would listen on a port
+        "--no-rebot",
+        *("--processes", str(processes), "--ordering", "order"),
+        *("--listener", f"{__name__}.Listener"),
+    ]
+    with (scratch / "pabot.log").open("wb") as log:
+        return subprocess.Popen(
+            [*_PYTHON, __name__, *options, TOP_SUITE],
+            cwd=scratch,  # it leaves files where it runs
+            env={
+                **os.environ,
+                job.VARIABLE: description.model_dump_json(),
+                "TMPDIR": str(scratch),
+                "ROBOT_OPTIONS": "",
+            },
+            stdin=subprocess.PIPE,
+            stdout=log,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,  # Ctrl-C is ours to handle
+        )
+
+
+def last_words(scratch: Path) -> str:
+    logs = [scratch / "pabot.log", *sorted(scratch.glob("pabot_results/*/*_stderr.out"))]
+    return "\n".join([line for log in logs for line in log.read_text(errors="replace").splitlines()][-20:])
+
+
+def _suite_names(images: Sequence[ImageRecord]) -> dict[str, str]:
+    """SCHEME:IMPL, unless Robot could not tell two of those apart."""
+    counts = Counter(squash(str(image)) for image in images)
+    return {image.name: str(image) if counts[squash(str(image))] == 1 else image.name for image in images}
+
+
+def _write_suite(folder: Path, name: str, image: ImageRecord, scheme: Scheme) -> None:
+    folder.mkdir(parents=True)
+    (folder / "__init__.robot").write_text(f"*** Settings ***\nName    {name}\nMetadata    Image    {image.name}\n")
+    answers = scheme.kind if scheme.oracle or scheme.kind == "kernel" else "round_trip"
+    for number, suite in enumerate(("identity", answers, "measurements")):
+        shutil.copyfile(resources.SUITES / f"{suite}.robot", folder / f"{number}__{suite}.robot")
+
+
+class Listener:
+    """In each Robot process: finds which image it has been given, and says where its results are."""
+
+    def start_suite(self, data: running.TestSuite, outcome: result.TestSuite) -> None:
+        if image := data.metadata.get("Image"):
+            os.environ[job.VARIABLE] = job.Job.of_this_process().model_copy(update={"image": image}).model_dump_json()
+
+    def output_file(self, path: Path) -> None:
+        description = job.Job.of_this_process()
+        description.tell(job.Notice(image=description.image, output=path))
+
+
+if __name__ == "__main__":
+    from pabot import pabot
+
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    job.when_orphaned(lambda: signal.raise_signal(signal.SIGINT))
+    pabot.main()
