@@ -24,6 +24,10 @@ _FAILED = re.compile(
     re.MULTILINE,
 )
 
+# .NET optimises a method after 30 calls, one method at a time. Renode's start-up queues thousands, and the core
+# would run unoptimised for seconds behind them. With these, only what is called 0x4000 times is, and at once.
+_TIERING = {"DOTNET_TC_CallCountThreshold": "4000", "DOTNET_TC_CallCountingDelayMs": "0"}
+
 
 class RenodeError(MissingError):
     """Renode would not do as it was asked, or has gone."""
@@ -43,7 +47,7 @@ class Console:
             self._process = subprocess.Popen(
                 [renode.program, "--console", "--disable-gui", "--plain"],
                 cwd=self.folder,
-                env=renode.environment | private,
+                env=_TIERING | renode.environment | private,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
