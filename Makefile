@@ -5,7 +5,7 @@ BIN := .venv/bin
 ENV := .venv/installed
 C_FILES = $(shell find firmware tests -name '*.[ch]')
 
-.PHONY: help setup sim hw paper report bench test lint lock
+.PHONY: help setup sim hw paper results report bench test lint lock
 
 help: ## List these targets
 	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 8
@@ -21,6 +21,9 @@ hw: $(ENV) ## Replay the newest simulated run on a Pico, reconcile, and write th
 
 paper: $(ENV) ## Run the paper's whole campaign, RSA keygen included
 	$(BIN)/pqpico sim --campaign paper $(ARGS)
+
+results: $(ENV) ## Renew docs/results.md and fit's table, measuring whatever has changed
+	$(BIN)/pqpico tabulate $(ARGS)
 
 report: $(ENV) ## Write the newest run's report again
 	$(BIN)/pqpico report runs/latest $(ARGS)

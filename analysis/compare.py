@@ -1,17 +1,16 @@
 """The regression gate: is NEW worse than OLD?"""
 
-import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from pqpico.analysis import stats, tail
 from pqpico.analysis.runs import build_labels, label
-from pqpico.analysis.summary import DOES_NOT_FIT, Figures, summarise_with_samples
+from pqpico.analysis.summary import Figures, mean_cycles, pair, summarise_with_samples
 from pqpico.build.image import ImageRecord
 from pqpico.errors import InputError, suggestion
 from pqpico.runs.folder import Run
-from pqpico.runs.samples import Sample
+from pqpico.runs.samples import DOES_NOT_FIT, Sample
 
 Metric = Literal["cycles", "stack", "heap", "flash", "static"]
 Verdict = Literal["worse", "unsure", "same", "better"]
@@ -194,11 +193,9 @@ def _change(key: Subject, metric: Metric, old: float, new: float, tolerance: flo
 
 
 def _changes(key: Subject, old: _Calls, new: _Calls, tolerance: float) -> Iterator[Change]:
-    by_input = {sample.input_sha256: sample for sample in old.samples if sample.input_sha256}
-    paired = [(by_input[item.input_sha256], item) for item in new.samples if item.input_sha256 in by_input]
+    paired = pair(old.samples, new.samples)
     if paired:
-        before, after = (statistics.fmean(pair[side].cycles or 0 for pair in paired) for side in (0, 1))
-        change = _change(key, "cycles", before, after, tolerance)
+        change = _change(key, "cycles", *mean_cycles(paired), tolerance)
         yield replace(change, basis="paired", n_old=len(paired), n_new=len(paired))
     elif old.figures.n and new.figures.n:
         yield _tested(key, old, new, tolerance)

@@ -36,7 +36,7 @@ def _bullets(heading: str, items: list[str]) -> str:
     return "\n".join([f"**{heading}**\n", *(f"- {markdown_text(item)}" for item in items)]) if items else ""
 
 
-def _row(row: Change) -> list[export.Cell]:
+def _row(row: Change) -> list[str]:
     basis = "" if row.basis == "exact" else f"{row.n_new} paired calls"
     if row.basis not in ("exact", "paired"):
         basis = f"{row.basis}, n = {row.n_old} and {row.n_new}"

@@ -9,17 +9,16 @@ from typing import NamedTuple
 _MINUS = "\N{MINUS SIGN}"
 
 
-class Number(NamedTuple):
-    """CSV gets the value, and the other forms the text."""
+class Number(str):
+    """Its text, for people. CSV gets its value."""
 
     value: float | None
-    text: str
 
-    def __str__(self) -> str:
-        return self.text
+    def __new__(cls, value: float | None, text: str) -> "Number":
+        self = super().__new__(cls, text)
+        self.value = value
+        return self
 
-
-Cell = str | Number
 
 UNKNOWN = Number(None, "\N{EN DASH}")
 
@@ -37,27 +36,27 @@ def significant(value: float | None, digits: int = 4) -> Number:
 
 
 class Table(NamedTuple):
-    name: str
     headings: Sequence[str]
     text_columns: int
     """The first columns are set left, and the rest right."""
-    rows: Sequence[Sequence[Cell]]
+    rows: Sequence[Sequence[str]]
+    name: str = "table"
 
     @staticmethod
-    def of(name: str, headings: Sequence[str], text_columns: int, rows: Iterable[Sequence[Cell]]) -> "Table":
+    def of(name: str, headings: Sequence[str], text_columns: int, rows: Iterable[Sequence[str]]) -> "Table":
         """Drops the columns in which nothing is known."""
         body = list(rows)
         kept = [column for column in range(len(headings)) if any(row[column] not in (UNKNOWN, "") for row in body)]
         return Table(
-            name,
             [headings[column] for column in kept],
             sum(column < text_columns for column in kept),
             [[row[column] for column in kept] for row in body],
+            name,
         )
 
 
 def to_csv(table: Table) -> str:
-    def plain(cell: Cell) -> str:
+    def plain(cell: str) -> str:
         if isinstance(cell, Number):
             return "" if cell.value is None else f"{cell.value:.12g}"
         # A spreadsheet would run these as formulas.
@@ -76,7 +75,7 @@ def markdown_text(text: str) -> str:
 
 def to_markdown(table: Table, padded: bool = True) -> str:
     """Padded, it reads as a table in a terminal too."""
-    cells = [[markdown_text(str(cell)) for cell in row] for row in (table.headings, *table.rows)]
+    cells = [[markdown_text(cell) for cell in row] for row in (table.headings, *table.rows)]
     widths = [max(3, *(len(row[column]) * padded for row in cells)) for column in range(len(table.headings))]
     left = [column < table.text_columns for column in range(len(widths))]
     cells.insert(1, ["-" * (width - 1) + ":-"[is_left] for width, is_left in zip(widths, left, strict=True)])
@@ -107,8 +106,8 @@ _LATEX = {character: f"\\{character}" for character in "#$%&_{}"} | {
 
 
 def to_latex(table: Table) -> str:
-    def line(row: Sequence[Cell]) -> str:
-        return " & ".join(" ".join(str(cell).split()).translate(str.maketrans(_LATEX)) for cell in row) + r" \\"
+    def line(row: Sequence[str]) -> str:
+        return " & ".join(" ".join(cell.split()).translate(str.maketrans(_LATEX)) for cell in row) + r" \\"
 
     columns = "l" * table.text_columns + "r" * (len(table.headings) - table.text_columns)
     body = [r"\hline", line(table.headings), r"\hline", *map(line, table.rows), r"\hline"]

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from pqpico.analysis import signing
-from pqpico.analysis.runs import label
-from pqpico.analysis.summary import Figures, summarise
+from pqpico.analysis.export import number
+from pqpico.analysis.runs import build_labels, label
+from pqpico.analysis.summary import Figures, mean_cycles, pair, summarise
 from pqpico.errors import InputError
 from pqpico.probes import Verdict, judge
 from pqpico.runs.folder import Run
-from pqpico.runs.samples import Sample
+from pqpico.runs.samples import DOES_NOT_FIT, Sample
 
 _MOST_COMPARABLE_CV = 0.10
 _USUAL_CLOCKS_MHZ = (48, 100, 120, 125, 133, 150, 200)
@@ -49,6 +50,8 @@ class Row:
     """The part of simulated less measured that a different number of misses explains."""
     core_error_cycles: int | None = None
     steps: list[Step] = field(default_factory=list)
+    conditions: str = ""
+    """The build and the message, which tell two rows of one operation apart."""
 
     @property
     def worst_call_percent(self) -> float:
@@ -93,7 +96,14 @@ def error_percent(simulated: float, measured: float) -> float:
     return round(100 * (simulated / measured - 1), 3)
 
 
-def reconcile(simulated: Run, measured: Run) -> Reconciliation:
+def cycle_cells(item: Row | Step) -> tuple[str, str, str]:
+    return number(item.simulated_cycles), number(item.measured_cycles), number(item.error_percent, "+.2f", "%")
+
+
+def reconcile(
+    simulated: Run, measured: Run, figures: tuple[list[Figures], list[Figures]] | None = None
+) -> Reconciliation:
+    """`figures` are the two runs' summaries, for a caller that has them already."""
     model = simulated.record.timing_model
     if simulated.record.source != "simulated" or model is None:
         raise InputError(f"{simulated.path} is {simulated.record.source}, not simulated. Name the simulated run first.")
@@ -101,15 +111,17 @@ def reconcile(simulated: Run, measured: Run) -> Reconciliation:
         if run.record.is_projection:
             raise InputError(f"{run.path} is a projection to another chip, so it cannot be reconciled against a Pico.")
 
-    their_figures, our_figures = summarise(measured), summarise(simulated)
-    our_samples, their_samples = simulated.samples(), measured.samples()
+    our_figures, their_figures = figures or (summarise(simulated), summarise(measured))
+    our_samples, their_samples, builds = simulated.samples(), measured.samples(), build_labels(simulated)
     results: list[Row | Skipped] = []
     for ours in our_figures:
         namesakes = [other for other in their_figures if _name(other) == _name(ours)]
+        # Of a sweep that was replayed, each build goes with its own.
+        namesakes = [other for other in namesakes if other.image == ours.image or other.image not in builds]
         alike = [other for other in namesakes if _has_same_conditions(ours, other)]
         for other in alike:
-            pairs = _pairs(ours, our_samples, their_samples) if ours.image == other.image else []
-            results.append(_compare(ours, other, pairs, model.miss_cycles))
+            pairs = pair(_calls(ours, our_samples), _calls(ours, their_samples)) if ours.image == other.image else []
+            results.append(compare_figures(ours, other, model.miss_cycles, pairs, builds.get(ours.image, "")))
         if namesakes and not alike:
             reason = f"it was simulated with {_conditions(ours)}, and measured with {_conditions(namesakes[0])}"
             results.append(Skipped(*_name(ours), reason))
@@ -144,24 +156,20 @@ def _conditions(figures: Figures) -> str:
 
 def _failed(run: Run, figures: Sequence[Figures], shared: set[tuple[str, str]]) -> list[Failed]:
     images = {(image.scheme, image.impl) for image in run.record.failed_images}
-    calls = {(row.scheme, row.impl) for row in figures if row.failure}
-    return [Failed(*pair, label(run)) for pair in sorted((images | calls) & shared)]
+    calls = {(row.scheme, row.impl) for row in figures if row.failure not in ("", DOES_NOT_FIT)}
+    return [Failed(*names, label(run)) for names in sorted((images | calls) & shared)]
 
 
-def _pairs(figures: Figures, ours: Sequence[Sample], theirs: Sequence[Sample]) -> list[tuple[Sample, Sample]]:
-    def by_input(samples: Sequence[Sample]) -> dict[str, Sample]:
-        key = (figures.image, figures.operation, figures.cache)
-        return {
-            item.input_sha256: item
-            for item in samples
-            if (item.image, item.operation, item.cache) == key and item.cycles
-        }
-
-    measured = by_input(theirs)
-    return [(sample, measured[digest]) for digest, sample in by_input(ours).items() if digest in measured]
+def _calls(figures: Figures, samples: Sequence[Sample]) -> list[Sample]:
+    key = (figures.image, figures.operation, figures.msg_bytes, figures.cache)
+    return [item for item in samples if (item.image, item.operation, item.msg_bytes, item.cache) == key]
 
 
-def _compare(ours: Figures, theirs: Figures, pairs: list[tuple[Sample, Sample]], miss_cycles: int) -> Row | Skipped:
+def compare_figures(
+    ours: Figures, theirs: Figures, miss_cycles: int, pairs: Sequence[tuple[Sample, Sample]] = (), build: str = ""
+) -> Row | Skipped:
+    message = "" if ours.msg_bytes is None else f"{ours.msg_bytes:,} bytes"
+
     def row(basis: str, simulated: float, measured: float) -> Row:
         return Row(
             ours.scheme,
@@ -179,6 +187,7 @@ def _compare(ours: Figures, theirs: Figures, pairs: list[tuple[Sample, Sample]],
             ours.high_percent and round(ours.high_percent, 3),
             None if ours.stack_bytes is None else int(ours.stack_bytes),
             None if theirs.stack_bytes is None else int(theirs.stack_bytes),
+            conditions=", ".join(filter(None, (build, message))),
         )
 
     def skipped(reason: str) -> Skipped:
@@ -186,10 +195,11 @@ def _compare(ours: Figures, theirs: Figures, pairs: list[tuple[Sample, Sample]],
 
     if not ours.median or not theirs.median:
         failure = ours.failure or theirs.failure
+        if failure == DOES_NOT_FIT:
+            return skipped("it does not fit the chip")
         return skipped(f"a call failed ({failure})" if failure else "one side has no times")
     if pairs:
-        means = (statistics.fmean(pair[side].cycles or 0 for pair in pairs) for side in (0, 1))
-        return _with_split(row("paired calls", *means), pairs, miss_cycles)
+        return _with_split(row("paired calls", *mean_cycles(pairs)), pairs, miss_cycles)
     if signing.loops(ours.scheme, ours.operation):
         if not ours.first_try or not theirs.first_try:
             return skipped("there are too few signatures, or too few that differ, to tell what a first try costs")
@@ -204,7 +214,7 @@ def _compare(ours: Figures, theirs: Figures, pairs: list[tuple[Sample, Sample]],
     return row("median", ours.median, theirs.median)
 
 
-def _with_split(row: Row, pairs: list[tuple[Sample, Sample]], miss_cycles: int) -> Row:
+def _with_split(row: Row, pairs: Sequence[tuple[Sample, Sample]], miss_cycles: int) -> Row:
     worst = max((error_percent(ours.cycles or 0, theirs.cycles or 1) for ours, theirs in pairs), key=abs)
     row = replace(row, pairs=len(pairs), worst_pair_percent=worst)
     extra = [

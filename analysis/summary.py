@@ -1,23 +1,32 @@
 """A run's figures, one row for each operation. Images, message sizes and cache states are never pooled."""
 
 import math
+import statistics
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 import pandas as pd
 
-from pqpico import tables
+from pqpico import tables, units
 from pqpico.analysis import signing, stats
 from pqpico.files import read_text
 from pqpico.runs.folder import Run
-from pqpico.runs.samples import OK, Sample
-
-DOES_NOT_FIT = "does_not_fit"
+from pqpico.runs.record import Misfit
+from pqpico.runs.samples import DOES_NOT_FIT, OK, Sample
 
 _SUMMARY_FILE = "summary.csv"
-_MEASURED = ("cycles", "instructions", "xip_misses", "stack_bytes", "heap_bytes", "rom_instructions", "divisions")
-_TEXT = ("scheme", "impl", "image", "operation", "cache", "failure")
+_MEASURED = (
+    "cycles",
+    "stall_cycles",
+    "instructions",
+    "xip_misses",
+    "stack_bytes",
+    "heap_bytes",
+    "rom_instructions",
+    "divisions",
+)
+_TEXT = ("scheme", "impl", "image", "operation", "cache", "failure", "need")
 
 
 @dataclass(frozen=True)
@@ -59,6 +68,13 @@ class Figures:
     median_low: float | None = None
     """With median_high: the 95% interval of the median."""
     median_high: float | None = None
+    stall_cycles: float | None = None
+    need: str = ""
+    """The memory that an operation would need, if it does not fit."""
+
+    @property
+    def stalled_percent(self) -> float | None:
+        return None if self.stall_cycles is None or not self.median else 100 * self.stall_cycles / self.median
 
     @property
     def cv_percent(self) -> float | None:
@@ -88,7 +104,7 @@ def summarise_with_samples(run: Run) -> list[tuple[Figures, list[Sample]]]:
     """A run of published summary figures has them in a file of their own, and no samples."""
     if (path := run.path / _SUMMARY_FILE).exists():
         return [(_parse(row), []) for row in tables.rows(path, read_text(path), ("scheme", "impl", "operation", "n"))]
-    return [(_figures(samples), samples) for samples in grouped(run.samples()).values()]
+    return [(_figures(samples, run.record.does_not_fit), samples) for samples in grouped(run.samples()).values()]
 
 
 def grouped(samples: Sequence[Sample]) -> dict[tuple[object, ...], list[Sample]]:
@@ -100,12 +116,28 @@ def grouped(samples: Sequence[Sample]) -> dict[tuple[object, ...], list[Sample]]
     return groups
 
 
-def _figures(samples: list[Sample]) -> Figures:
+def pair(first: Sequence[Sample], second: Sequence[Sample]) -> list[tuple[Sample, Sample]]:
+    """The timed calls on the same inputs."""
+    by_input = {sample.input_sha256: sample for sample in second if sample.input_sha256 and sample.cycles}
+    return [(item, by_input[item.input_sha256]) for item in first if item.cycles and item.input_sha256 in by_input]
+
+
+def mean_cycles(pairs: Sequence[tuple[Sample, Sample]]) -> tuple[float, float]:
+    first, second = (statistics.fmean(item.cycles or 0 for item in side) for side in zip(*pairs, strict=True))
+    return first, second
+
+
+def _figures(samples: list[Sample], misfits: Sequence[Misfit]) -> Figures:
     first = samples[0]
     key = (first.scheme, first.impl, first.image, first.operation, first.msg_bytes, first.cache)
     timed = [sample for sample in samples if sample.cycles is not None]
     if failure := next((sample.status for sample in samples if sample.status != OK), None):
-        return Figures(*key, n=len(timed), failure=failure)
+        needs = (
+            f"at least {units.show_bytes(item.needed_bytes)} of {item.memory.replace('sram', 'SRAM')}"
+            for item in misfits
+            if failure == DOES_NOT_FIT and (item.scheme, item.impl, item.image, item.operation) == key[:4]
+        )
+        return Figures(*key, n=len(timed), failure=failure, need=next(needs, ""))
 
     frame = pd.DataFrame({name: [getattr(sample, name) for sample in samples] for name in _MEASURED}, dtype="float64")
     medians, most = (_known(frame.agg(name)) for name in ("median", "max"))
@@ -144,6 +176,7 @@ def _figures(samples: list[Sample]) -> Figures:
         mean_high=mean_high,
         median_low=median_low,
         median_high=median_high,
+        stall_cycles=medians["stall_cycles"],
     )
 
 

@@ -203,11 +203,18 @@ def test_samples_that_a_spreadsheet_has_saved_read_the_same(make_run):
     assert run.samples() == before
 
 
+def only_the_fields_of(stored, read):
+    """Later releases add fields, at any depth."""
+    if isinstance(stored, dict):
+        return {name: only_the_fields_of(value, read[name]) for name, value in stored.items()}
+    return [only_the_fields_of(*pair) for pair in zip(stored, read, strict=True)] if isinstance(stored, list) else read
+
+
 def test_a_folder_of_the_first_released_format_still_opens_whole(tmp_path):
     """tests/runs/format-1 was written by pqpico 0.1.0, and must never be edited. Its images are left out."""
     run = open_run(TESTS / "runs/format-1")
     stored = record_of(run.path)
-    assert {name: value for name, value in json.loads(run.record.model_dump_json()).items() if name in stored} == stored
+    assert only_the_fields_of(stored, json.loads(run.record.model_dump_json())) == stored
     assert [str(sample.cycles) for sample in run.samples()] == [row["cycles"] for row in rows_of(run.path)]
     report.write([run], tmp_path / "page.html")
     assert "Every answer was right" in page_without_plotly(tmp_path / "page.html")

@@ -1,5 +1,6 @@
 """The report: one HTML file, with plotly inside it, that works offline."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -7,15 +8,36 @@ import jinja2
 from plotly.offline import get_plotlyjs
 
 from pqpico import __version__
-from pqpico.analysis.report import charts, tables, verdict
-from pqpico.analysis.report.contents import Contents
+from pqpico.analysis import export
+from pqpico.analysis.report import budgets, paper, profiles, rivalry, speed, tails, trust, verdict
+from pqpico.analysis.report.blocks import Section
+from pqpico.analysis.report.contents import Contents, Options
 from pqpico.errors import InputError
 from pqpico.files import write_atomically
 from pqpico.runs.folder import Run
 
+_SECTIONS = (
+    ("silicon", "Simulated against measured", trust.silicon),
+    ("time", "Time", speed.time),
+    ("levels", "By NIST level", speed.levels),
+    ("implementations", "Implementations side by side", rivalry.implementations),
+    ("builds", "Builds side by side", rivalry.builds),
+    ("signing", "ML-DSA's signing tail", tails.section),
+    ("memory", "Memory", budgets.memory),
+    ("wire", "On the wire", budgets.wire),
+    ("energy", "Energy", budgets.energy),
+    ("paper", "The paper, reproduced", paper.section),
+    ("profiles", "Profiles", profiles.section),
+    ("checks", "Checks", trust.checks),
+    ("provenance", "Where the figures came from", trust.provenance),
+)
 
-def write(runs: Sequence[Run], path: Path) -> None:
-    contents = Contents.of(runs)
+
+def write(runs: Sequence[Run], path: Path, options: Options | None = None, tables: Path | None = None) -> Contents:
+    """`tables` is a folder for each table as a file in each form."""
+    contents = Contents.of(runs, options)
+    sections = [Section.of(anchor, title, blocks(contents)) for anchor, title, blocks in _SECTIONS]
+    sections = _with_unique_names([section for section in sections if section.blocks])
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -23,16 +45,39 @@ def write(runs: Sequence[Run], path: Path) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters["kind"] = lambda block: type(block).__name__
     page = environment.get_template("report.html").render(
         contents=contents,
-        verdict=verdict,
-        charts=charts,
-        tables=tables,
+        sentences=verdict.sentences(contents),
+        sections=sections,
+        forms=export.FORMS,
         plotly_js=get_plotlyjs(),
         version=__version__,
     )
+    _save(path, page)
+    if tables:
+        for table in (block for section in sections for block in section.blocks if isinstance(block, export.Table)):
+            for form in export.FORMS:
+                _save(tables / f"{table.name}.{form.suffix}", form.write(table))
+    return contents
+
+
+def _with_unique_names(sections: list[Section]) -> list[Section]:
+    """Each run has its own table of a kind, and a table's name is its file's."""
+    seen: Counter[str] = Counter()
+    for section in sections:
+        for index, block in enumerate(section.blocks):
+            if isinstance(block, export.Table):
+                seen[block.name] += 1
+                section.blocks[index] = block._replace(
+                    name=block.name + f"-{seen[block.name]}" * (seen[block.name] > 1)
+                )
+    return sections
+
+
+def _save(path: Path, text: str) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, page)
+        write_atomically(path, text)
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}.") from error

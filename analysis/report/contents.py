@@ -1,12 +1,24 @@
 """What a report is made from: the runs, their figures, and each comparison between them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
+from pqpico.analysis import costs
+from pqpico.analysis.costs import Cost
+from pqpico.analysis.energy import Supply
 from pqpico.analysis.reconcile import Reconciliation, reconcile
-from pqpico.analysis.runs import label, open_run
-from pqpico.analysis.summary import Figures, summarise
+from pqpico.analysis.report.blocks import Heading
+from pqpico.analysis.runs import build_labels, label, open_run
+from pqpico.analysis.summary import Figures, grouped, summarise
 from pqpico.runs.folder import Run
+from pqpico.runs.samples import Sample
+
+
+class Options(NamedTuple):
+    supply: Supply = Supply()
+    deadlines_s: Sequence[float] = (0.1, 0.5, 1)
 
 
 @dataclass(frozen=True)
@@ -22,6 +34,28 @@ class Entry:
     def source(self) -> str:
         """What to call its figures. Only our own image on a board is `hardware`."""
         return "projection" if self.run.record.is_projection else self.run.record.source
+
+    @property
+    def cycles_per_ms(self) -> float:
+        return self.run.record.clock_mhz * 1000
+
+    @cached_property
+    def costs(self) -> list[Cost]:
+        return costs.of_run(self.run, [(row, self.samples(row)) for row in self.figures])
+
+    def samples(self, row: Figures) -> list[Sample]:
+        return self._groups.get((row.scheme, row.impl, row.image, row.operation, row.msg_bytes, row.cache), [])
+
+    def implementation(self, row: Figures) -> str:
+        return f"{row.scheme}:{row.impl} {self._builds.get(row.image, '')}".rstrip()
+
+    @cached_property
+    def _groups(self) -> dict[tuple[object, ...], list[Sample]]:
+        return grouped(self.run.samples())
+
+    @cached_property
+    def _builds(self) -> dict[str, str]:
+        return build_labels(self.run)
 
 
 @dataclass(frozen=True)
@@ -40,9 +74,10 @@ class Contents:
     entries: list[Entry]
     """The runs that were asked for."""
     comparisons: list[Comparison]
+    options: Options = field(default_factory=Options)
 
     @staticmethod
-    def of(runs: Sequence[Run]) -> "Contents":
+    def of(runs: Sequence[Run], options: Options | None = None) -> "Contents":
         """With no measured run among them, the simulated ones are compared with the paper."""
         entries = [Entry(run, summarise(run)) for run in {run.path.resolve(): run for run in runs}.values()]
         measured = [entry for entry in entries if entry.run.record.source != "simulated"]
@@ -50,19 +85,28 @@ class Contents:
             paper = open_run("paper")
             measured = [Entry(paper, summarise(paper))]
         comparisons = [
-            Comparison(ours, theirs, reconcile(ours.run, theirs.run))
+            Comparison(ours, theirs, reconcile(ours.run, theirs.run, (ours.figures, theirs.figures)))
             for ours in entries
             if ours.source == "simulated"
             for theirs in measured
         ]
-        return Contents(entries, [item for item in comparisons if item.result.rows])
+        return Contents(entries, [item for item in comparisons if item.result.rows], options or Options())
 
     @property
     def all_entries(self) -> list[Entry]:
         extra = {item.measured.name: item.measured for item in self.comparisons if item.measured not in self.entries}
         return [*self.entries, *extra.values()]
 
+    def heading(self, entry: Entry) -> Iterator[Heading]:
+        """One run needs none."""
+        if len(self.entries) > 1:
+            yield Heading(entry.name, entry.source)
+
 
 def title(scheme: str, impl: str) -> str:
     """Reference implementations go by the scheme's name alone."""
     return scheme.upper() + ("" if impl in ("clean", "mbedtls") else f":{impl}")
+
+
+def operation_title(row: Figures) -> str:
+    return row.operation + (f", {row.msg_bytes:,} bytes" if row.msg_bytes is not None else "")

@@ -1,140 +1,126 @@
-"""The report's tables, as rows of text."""
+"""Tables of a run's figures, and of a comparison's."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
-from pqpico.analysis.reconcile import Row, Step
-from pqpico.analysis.report.contents import Comparison, Entry, title
-
-_UNKNOWN = "\N{EN DASH}"
-
-
-class Table(NamedTuple):
-    headings: Sequence[str]
-    text_columns: int
-    rows: list[Sequence[str]]
-
-
-def _number(value: float | None, form: str = ",.0f", unit: str = "") -> str:
-    return _UNKNOWN if value is None else format(value, form).replace("-", "\N{MINUS SIGN}") + unit
-
-
-def _range(low: float | None, high: float | None) -> str:
-    return _UNKNOWN if low is None else f"{_number(low, '+.1f')} to {_number(high, '+.1f', '%')}"
-
-
-def _table(headings: Sequence[str], text_columns: int, rows: Iterable[Sequence[str]]) -> Table:
-    """Drops the columns in which nothing is known."""
-    body = list(rows)
-    kept = [
-        column
-        for column in range(len(headings))
-        if column < text_columns or any(row[column] not in (_UNKNOWN, "") for row in body)
-    ]
-    return Table(
-        [headings[column] for column in kept],
-        text_columns,
-        [[row[column] for column in kept] for row in body],
-    )
-
-
-def _cycles(item: Row | Step) -> tuple[str, str, str]:
-    return _number(item.simulated_cycles), _number(item.measured_cycles), _number(item.error_percent, "+.2f", "%")
+from pqpico.analysis import costs, stats
+from pqpico.analysis.costs import Cost
+from pqpico.analysis.export import UNKNOWN, Number, Table, number, significant
+from pqpico.analysis.reconcile import cycle_cells
+from pqpico.analysis.report.contents import Comparison, Entry, operation_title
+from pqpico.analysis.runs import describe_build
+from pqpico.analysis.summary import Figures
+from pqpico.runs.samples import DOES_NOT_FIT
 
 
 def comparison(item: Comparison) -> Table:
     theirs = item.measured_title
+    names = [(row.scheme, row.impl, row.operation) for row in item.result.rows]
     rows: list[Sequence[str]] = []
     for row in item.result.rows:
-        split = (_number(row.core_error_cycles, "+,"), _number(row.cache_error_cycles, "+,"))
-        stack = (_number(row.simulated_stack_bytes), _number(row.measured_stack_bytes))
+        name = f"{row.scheme}:{row.impl}"
+        operation = row.operation + f" ({row.conditions})" * (names.count((row.scheme, row.impl, row.operation)) > 1)
+        split = (number(row.core_error_cycles, "+,"), number(row.cache_error_cycles, "+,"))
+        stack = (number(row.simulated_stack_bytes), number(row.measured_stack_bytes))
         rows.append(
-            (
-                title(row.scheme, row.impl),
-                row.operation,
-                row.basis,
-                *_cycles(row),
-                *split,
-                _number(row.stalled_percent, ".1f", "%"),
-                *stack,
-            )
+            (name, operation, row.basis, *cycle_cells(row), *split, number(row.stalled_percent, ".1f", "%"), *stack)
         )
-        for step in row.steps:
-            rows.append((title(row.scheme, row.impl), "", f"each {step.name}", *_cycles(step), *[""] * 5))
-    headings = (
-        "Scheme",
-        "Operation",
-        "Compared",
-        "Simulated cycles",
-        f"{theirs} cycles",
-        "Error",
-        "From the core",
-        "From misses",
-        "Stalled on flash",
-        "Simulated stack",
-        f"{theirs} stack",
-    )
-    return _table(headings, 3, rows)
+        rows += [(name, operation, f"each {step.name}", *cycle_cells(step), *[""] * 5) for step in row.steps]
+    headings = ("Implementation", "Operation", "Compared", "Simulated cycles", f"{theirs} cycles", "Error")
+    more = ("From the core", "From misses", "Stalled on flash", "Simulated stack", f"{theirs} stack")
+    return Table.of("errors", headings + more, 3, rows)
 
 
 def probes(item: Comparison) -> Table:
     """Those that do not hold come first."""
     verdicts = sorted(item.result.probes, key=lambda verdict: verdict.outcome == "holds")
     rows = (
-        (row.probe, row.outcome, row.rule, *map(_number, (row.cycles, row.expected_cycles, row.xip_misses)))
+        (row.probe, row.outcome, row.rule, *map(number, (row.cycles, row.expected_cycles, row.xip_misses)))
         for row in verdicts
     )
-    return _table(("Probe", "Outcome", "Rule", f"{item.measured_title} cycles", "Expected", "Misses"), 3, rows)
+    headings = ("Probe", "Outcome", "Rule", f"{item.measured_title} cycles", "Expected", "Misses")
+    return Table.of("probes", headings, 3, rows)
+
+
+def percentile(value: float | None, percent: float, per_ms: float) -> str:
+    """Marked, where n cannot support it."""
+    return significant(value / per_ms) if value else Number(None, f"n < {stats.least_n(percent)}")
+
+
+def statistics(entry: Entry, cache: str) -> Table:
+    def ms(cycles: float | None) -> str:
+        return significant(None if cycles is None else cycles / entry.cycles_per_ms)
+
+    def line(row: Figures) -> Sequence[str]:
+        half_width = None if row.mean_high is None or row.mean is None else row.mean_high - row.mean
+        sampled = bool(entry.samples(row))
+        return (
+            entry.implementation(row),
+            operation_title(row),
+            number(row.n),
+            ms(row.mean),
+            significant(half_width and half_width / entry.cycles_per_ms, 2),
+            *map(ms, (row.median, row.median_low, row.median_high, row.least, row.most)),
+            significant(row.sd and row.sd / entry.cycles_per_ms, 2),
+            number(row.cv_percent, ".2f", "%"),
+            percentile(row.p95, 95, entry.cycles_per_ms) if sampled else UNKNOWN,
+            percentile(row.p99, 99, entry.cycles_per_ms) if sampled else UNKNOWN,
+        )
+
+    headings = ("Implementation", "Operation", "n", "Mean", "\N{PLUS-MINUS SIGN} 95%", "Median", "95% from", "95% to")
+    rows = (line(row) for row in entry.figures if row.cache == cache and row.median)
+    return Table.of(f"{cache or 'all'}-times-ms", (*headings, "Min", "Max", "SD", "CV", "p95", "p99"), 2, rows)
 
 
 def timings(entry: Entry) -> Table:
-    per_ms = entry.run.record.clock_mhz * 1000
-    headings = (
-        "Scheme",
-        "Operation",
-        "Cache",
-        "n",
-        "Median cycles",
-        "Model's range",
-        "Median ms",
-        "Least ms",
-        "Most ms",
-        "Instructions",
-        "Cache misses",
-        "Leans on the RP2040's",
-    )
+    headings = ("Implementation", "Operation", "Cache", "Median cycles", "Model's low", "Model's high", "Instructions")
     rows = (
         (
-            title(row.scheme, row.impl),
-            row.operation + (f", {row.msg_bytes:,} bytes" if row.msg_bytes is not None else ""),
-            row.cache or "not stated",
-            str(row.n),
-            f"failed: {row.failure.replace('_', ' ')}" if row.failure else _number(row.median),
-            _range(row.low_percent, row.high_percent),
-            *(_number(value and value / per_ms, ",.2f") for value in (row.median, row.least, row.most)),
-            _number(row.instructions),
-            _number(row.xip_misses),
+            entry.implementation(row),
+            operation_title(row),
+            row.cache,
+            row.failure.replace("_", " ") or number(row.median),
+            number(row.low_percent, "+.1f", "%"),
+            number(row.high_percent, "+.1f", "%"),
+            number(row.instructions),
+            number(row.xip_misses),
+            number(row.stalled_percent, ".1f", "%"),
             row.leans_on if entry.source == "projection" else "",
         )
         for row in entry.figures
     )
-    return _table(headings, 3, rows)
+    return Table.of("cycles", (*headings, "Cache misses", "Stalled on flash", "Leans on the RP2040's"), 3, rows)
+
+
+def device_class(ram_bytes: int, flash_bytes: int) -> str:
+    """The least that has room, with none left for the application."""
+    fitting = (name for name, (ram, flash) in costs.DEVICE_CLASSES.items() if ram_bytes <= ram and flash_bytes <= flash)
+    return next(fitting, "neither")
 
 
 def memory(entry: Entry) -> Table:
-    sizes = {image.name: image.sizes for image in entry.run.record.images}
-    rows = []
-    for row in entry.figures:
-        size = sizes.get(row.image)
-        static = (size.static_ram_bytes, size.flash_bytes, size.harness_flash_bytes) if size else (None,) * 3
-        rows.append(
-            (
-                title(row.scheme, row.impl),
-                row.operation,
-                *map(_number, (row.stack_bytes, row.heap_bytes, *static)),
-            )
-        )
-    return _table(("Scheme", "Operation", "Stack", "Heap", "Static RAM", "Flash", "Harness's flash"), 2, rows)
+    def lines(cost: Cost) -> Iterable[Sequence[str]]:
+        for row in (item.figures for item in cost.operations):
+            linked = costs.link([(cost, [row.operation])])
+            if ram := cost.ram(row):
+                sizes = ram.stack, row.heap_bytes, linked and ram.static, ram.buffers, ram.total
+                flash = linked and linked.flash_bytes
+                yield (
+                    str(cost),
+                    operation_title(row),
+                    *map(number, (*sizes, flash)),
+                    device_class(ram.total, flash or 0),
+                )
+
+    headings = ("Implementation", "Operation", "Stack", "Heap", "Static", "Keys and buffers", "RAM in all", "Flash")
+    rows = (line for cost in entry.costs for line in lines(cost))
+    return Table.of("memory-bytes", (*headings, "Least class"), 2, rows)
+
+
+def too_big(entry: Entry) -> Table:
+    rows = (
+        (entry.implementation(row), row.operation, row.need) for row in entry.figures if row.failure == DOES_NOT_FIT
+    )
+    return Table.of("does-not-fit", ("Implementation", "Operation", "It would need"), 3, rows)
 
 
 def checks(entry: Entry) -> Table:
@@ -142,29 +128,26 @@ def checks(entry: Entry) -> Table:
     for image in record.images:
         if result := record.checks.get(image.name):
             outcome = f"{len(result.failures)} failed" if result.failures else "passed"
-            counts = (
-                _number(result.cases.get(group)) for group in ("published", "nistkat", "seeded", "damaged", "timed")
-            )
-            rows.append((title(image.scheme, image.impl), outcome, result.oracle, *counts))
+            groups = ("published", "nistkat", "seeded", "damaged", "timed")
+            rows.append((str(image), outcome, result.oracle, *(number(result.cases.get(group)) for group in groups)))
         else:
-            rows.append((title(image.scheme, image.impl), "not finished", *[""] * 6))
-    return _table(
-        ("Scheme", "Suites", "Oracle", "Published vectors", "NIST KAT calls", "Seeded", "Damaged", "Timed"),
-        3,
-        rows,
-    )
+            rows.append((str(image), "not finished", *[""] * 6))
+    headings = ("Implementation", "Suites", "Outputs judged by", "Published vectors", "NIST KAT calls")
+    return Table.of("checks", (*headings, "Seeded", "Damaged", "Timed"), 3, rows)
 
 
 def images(entry: Entry) -> Table:
     rows = (
         (
-            title(image.scheme, image.impl),
-            " ".join(image.settings.compiler_options()) + f", in {image.settings.code}",
+            str(image),
+            describe_build(image.settings),
             image.sha256,
+            *map(number, (image.sizes.flash_bytes, image.sizes.static_ram_bytes, image.sizes.harness_flash_bytes)),
         )
         for image in entry.run.record.images
     )
-    return _table(("Scheme", "Build", "SHA-256 of the UF2"), 3, rows)
+    headings = ("Implementation", "Build", "SHA-256 of the UF2", "Scheme's flash", "Static RAM", "Harness's flash")
+    return Table.of("images", headings, 3, rows)
 
 
 def provenance(entry: Entry) -> list[tuple[str, str]]:

@@ -16,11 +16,13 @@ from pqpico.cli import (
     calling,
     comparing,
     executing,
+    fitting,
     handshaking,
     inspecting,
     installing,
     listing,
     output,
+    publishing,
     replaying,
     scaffolding,
     simulating,
@@ -50,6 +52,9 @@ app.command()(analysing.report)
 app.command("import")(analysing.import_logs)
 app.command()(analysing.reconcile)
 app.command()(comparing.compare)
+app.command()(fitting.fit)
+app.command()(publishing.claims)
+app.command()(publishing.tabulate)
 for _module in (sweeping, handshaking, inspecting, scaffolding):
     for _name, _command in _module.COMMANDS.items():
         app.command(_name)(_command)

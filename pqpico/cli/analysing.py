@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from pqpico import units
 from pqpico.catalog import selection
+from pqpico.cli import device, output
 from pqpico.cli import options as o
-from pqpico.cli import output
 from pqpico.cli.executing import print_verdicts
 from pqpico.errors import CheckError, InputError
 
@@ -23,13 +24,30 @@ def report(
         Argument(metavar="[RUN]...", help="Run folders, or `paper`.  [default: runs/latest]"),
     ] = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="[default: report.html in the first run's folder]")] = None,
+    tables: Annotated[
+        Path | None, Option(metavar="DIR", help="Also save each table there, as CSV, Markdown and LaTeX.")
+    ] = None,
+    voltage: device.Voltage = "3.3V",
+    current: device.Current = "24mA",
+    battery: Annotated[
+        list[str] | None, Option(metavar="CAPACITY", help="Count operations on this, as 225mAh; may be repeated.")
+    ] = None,
+    deadline: Annotated[
+        list[str] | None, Option(metavar="TIME", help="Give ML-DSA's chance of missing this; may be repeated.")
+    ] = None,
     as_json: o.Json = False,
 ) -> None:
     """Write one HTML file that works offline."""
     from pqpico.analysis import report as html
+    from pqpico.analysis.report.contents import Options
     from pqpico.analysis.runs import PAPER, open_run
     from pqpico.runs.folder import LATEST
 
+    options = Options(device.supply(voltage, current, battery or ()))
+    if deadline:
+        options = options._replace(
+            deadlines_s=[device.positive("--deadline", text, units.parse_seconds) for text in deadline]
+        )
     runs = [open_run(name) for name in names or [str(LATEST)]]
     page = out or next((run.path for run in runs if run.path != PAPER), Path()) / "report.html"
     # A run on a board is shown beside the simulated run that it replayed, if that is still there.
@@ -39,7 +57,7 @@ def report(
         page /= "report.html"
     if page.exists() and page.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{page} exists and is not an HTML file, so it is left alone. Choose another --out.")
-    html.write(runs, page)
+    html.write(runs, page, options, tables)
     output.print_json({"report": str(page)}) if as_json else print(page)
 
 
@@ -113,6 +131,7 @@ def _cycles(item: "Row | Step") -> tuple[str, str, str]:
 
 def print_reconciliation(result: "Reconciliation") -> None:
     paired = any(row.pairs for row in result.rows)
+    names = [(row.scheme, row.impl, row.operation) for row in result.rows]
     table = []
     for row in result.rows:
         extra = (
@@ -121,7 +140,7 @@ def print_reconciliation(result: "Reconciliation") -> None:
         table.append(
             (
                 f"{row.scheme}:{row.impl}",
-                row.operation,
+                row.operation + f" ({row.conditions})" * (names.count((row.scheme, row.impl, row.operation)) > 1),
                 row.basis,
                 *_cycles(row),
                 output.number(row.stalled_percent, ".1f") + "%",

@@ -1,11 +1,13 @@
 """Carries out a run on any target, and tells the user how it went."""
 
 import shlex
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import asdict
 
 from pqpico.analysis import report
 from pqpico.analysis.reconcile import reconcile
-from pqpico.analysis.summary import Figures, summarise
+from pqpico.analysis.summary import Figures
 from pqpico.campaign import runner
 from pqpico.campaign.job import TargetSpec
 from pqpico.cli import output
@@ -15,9 +17,15 @@ from pqpico.runs.folder import Run
 
 
 def carry_out(
-    run: Run, target: TargetSpec, jobs: int, as_json: bool, command: str, simulated: Run | None = None
+    run: Run,
+    target: TargetSpec,
+    jobs: int,
+    as_json: bool,
+    command: str,
+    simulated: Run | None = None,
+    show: Callable[[Run, list[Figures]], None] | None = None,
 ) -> None:
-    """`command` is how to resume. `simulated` is the run that this one replays."""
+    """`command` is how to resume. `simulated` is the run that this one replays. `show` prints the figures."""
     if not run.record.complete:
         unfinished = (
             f"The finished samples are kept. To carry on: pqpico {command} --resume --out {shlex.quote(str(run.path))}"
@@ -32,9 +40,10 @@ def carry_out(
             error.args = (f"{error}\n{unfinished}",)
             raise
 
-    figures, page = summarise(run), run.path / "report.html"
-    report.write([simulated, run] if simulated else [run], page)
-    comparison = reconcile(simulated, run) if simulated else None
+    page = run.path / "report.html"
+    contents = report.write([simulated, run] if simulated else [run], page)
+    figures = contents.entries[-1].figures
+    comparison = reconcile(simulated, run, (contents.entries[0].figures, figures)) if simulated else None
     failures = [message for checks in run.record.checks.values() for message in checks.failures.values()]
     if as_json:
         output.print_json(
@@ -46,11 +55,15 @@ def carry_out(
                 "passed": not failures,
                 "failures": failures,
                 "rows": list(map(asdict, figures)),
+                "does_not_fit": [misfit.model_dump() for misfit in run.record.does_not_fit],
+                "warnings": run.record.warnings,
             }
             | ({"reconciliation": asdict(comparison)} if comparison else {})
         )
     else:
-        _print_figures(run, figures)
+        (show or _print_figures)(run, figures)
+        if remarks := [*(misfit.sentence for misfit in run.record.does_not_fit), *run.record.warnings]:
+            print("", *remarks, sep="\n")
         if comparison and comparison.rows:
             print()
             print_reconciliation(comparison)
@@ -65,10 +78,11 @@ def _print_figures(run: Run, figures: list[Figures]) -> None:
     clock_mhz = run.record.clock_mhz
     source = "Projected to another chip" if run.record.is_projection else run.record.source.capitalize()
     print(f"{source}, at {clock_mhz} MHz. Cycles are medians; stack and heap are the most bytes seen.\n")
+    lengths = Counter((row.image, row.operation) for row in figures)
     rows = [
         (
             f"{row.scheme}:{row.impl}",
-            row.operation,
+            row.operation + f", {row.msg_bytes} bytes" * (lengths[row.image, row.operation] > 1),
             row.cache,
             str(row.n),
             row.failure or output.number(row.median),

@@ -1,0 +1,33 @@
+"""Options that describe the user's device."""
+
+from collections.abc import Callable, Sequence
+from typing import Annotated, TypeVar
+
+from typer import Option
+
+from pqpico import units
+from pqpico.analysis.energy import BATTERIES, Battery, Supply
+from pqpico.errors import InputError
+
+_Amount = TypeVar("_Amount", int, float)
+
+Voltage = Annotated[str, Option(metavar="VOLTS", help="The supply, for estimates of energy.")]
+Current = Annotated[str, Option(metavar="CURRENT", help="What the chip draws while it computes.")]
+
+
+def supply(voltage: str, current: str, batteries: Sequence[str] = ()) -> Supply:
+    """A battery is taken to be at the supply's voltage."""
+    volts = positive("--voltage", voltage, units.parse_volts)
+    capacities = [positive("--battery", text, units.parse_milliamp_hours) for text in batteries]
+    own = tuple(Battery("Your battery", mah, volts) for mah in capacities)
+    return Supply(volts, positive("--current", current, units.parse_amps), own or BATTERIES)
+
+
+def positive(option: str, text: str, parse: Callable[[str], _Amount]) -> _Amount:
+    try:
+        amount = parse(text)
+    except InputError as error:
+        raise InputError(f"{option}: {error}") from None
+    if amount <= 0:
+        raise InputError(f"{option} is {text}, and must be more than nothing.")
+    return amount

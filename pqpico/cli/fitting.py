@@ -1,0 +1,135 @@
+"""`fit`. It reads run folders or the shipped results, and needs no compiler and no Renode."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from pqpico import units
+from pqpico.analysis import links
+from pqpico.cli import options as o
+from pqpico.cli import output
+from pqpico.cli.device import Current, Voltage, positive, supply
+from pqpico.errors import CheckError, InputError
+
+if TYPE_CHECKING:
+    from pqpico.analysis.fit import Answer, Device
+
+_MOST_COMBINATIONS_SHOWN = 15
+
+
+def fit(
+    names: Annotated[
+        list[str] | None, Argument(metavar="[RUN]...", help="Run folders.  [default: our simulated results]")
+    ] = None,
+    operation: Annotated[
+        list[str] | None, Option(metavar="OP", help="What the device does; may be repeated.  [default: all]")
+    ] = None,
+    need: Annotated[
+        list[str] | None, Option(metavar="KIND:OP,OP", help="As sig:verify. Repeat it to rank combinations.")
+    ] = None,
+    ram: Annotated[str | None, Option(metavar="SIZE", help="For stack, heap, static data, keys and buffers.")] = None,
+    flash: Annotated[str | None, Option(metavar="SIZE", help="For code and constants.")] = None,
+    deadline: Annotated[str | None, Option(metavar="TIME", help="For each operation's 99th percentile.")] = None,
+    energy: Annotated[str | None, Option("--energy", metavar="ENERGY", help="For each operation, as 5mJ.")] = None,
+    link: Annotated[str | None, Option(metavar="lora|ble|mtu|SIZE", help="What one frame holds.")] = None,
+    frames: Annotated[int | None, Option(metavar="N", min=1, help="Frames for a message.  [default: 1]")] = None,
+    level: Annotated[int | None, Option(metavar="N", min=1, max=5, help="The least NIST security level.")] = None,
+    msg_bytes: Annotated[str | None, Option(metavar="SIZE", help="The message, such as a firmware image.")] = None,
+    clock: Annotated[str | None, Option(metavar="MHZ", help="Project to a chip with this clock.")] = None,
+    multiplier: Annotated[int | None, Option(metavar="1|32", help="Project to a chip with this multiplier.")] = None,
+    voltage: Voltage = "3.3V",
+    current: Current = "24mA",
+    only: Annotated[list[str] | None, Option(metavar="SEL", help="Only these schemes; may be repeated.")] = None,
+    as_json: o.Json = False,
+) -> None:
+    """List what fits a device, and what stops the rest."""
+    from pqpico.analysis import fit as analysis
+    from pqpico.analysis import shipped
+
+    if need and operation:
+        raise InputError("Give --operation or --need, not both. --need names its own operations, as in sig:verify.")
+    if frames and not link:
+        raise InputError("--frames needs --link, to say how much a frame holds.")
+    if multiplier is not None:
+        o.timing_model(multiplier, None)
+    device = analysis.Device(
+        ram_bytes=None if ram is None else positive("--ram", ram, units.parse_bytes),
+        flash_bytes=None if flash is None else positive("--flash", flash, units.parse_bytes),
+        deadline_s=None if deadline is None else positive("--deadline", deadline, units.parse_seconds),
+        energy_j=None if energy is None else positive("--energy", energy, units.parse_joules),
+        frame_bytes=None if link is None else _frame_bytes(link),
+        frames=frames or 1,
+        level=level,
+        msg_bytes=None if msg_bytes is None else units.parse_bytes(msg_bytes),
+        clock_mhz=None if clock is None else positive("--clock", clock, units.parse_megahertz),
+        multiplier=multiplier,
+        supply=supply(voltage, current),
+    )
+    table = shipped.costs_of(names or ())
+    chosen = analysis.only(table, only) if only else table
+    choices = [analysis.with_need(chosen, text) for text in need or ()]
+    answers = analysis.answers(
+        choices or [analysis.with_operations(chosen, analysis.operation_names(operation or ()))], device, table
+    )
+
+    if as_json:
+        output.print_json(list(map(asdict, answers)))
+    else:
+        _print(answers, device, _MOST_COMBINATIONS_SHOWN if len(choices) > 1 else len(answers))
+    if not any(answer.fits for answer in answers):
+        raise CheckError("Nothing fits.")
+
+
+def _frame_bytes(link: str) -> int:
+    if link.strip()[:1].isdigit():
+        return positive("--link", link, units.parse_bytes)
+    if (name := link.strip().lower()) not in links.LINKS:
+        raise InputError(
+            f"--link is {link!r}. Choose from {', '.join(links.LINKS)}, or give a frame's payload in bytes."
+        )
+    return links.LINKS[name]
+
+
+def _print(answers: Sequence["Answer"], device: "Device", most: int) -> None:
+    fitting, others = ([answer for answer in answers if answer.fits == fits] for fits in (True, False))
+    sources = " and ".join(dict.fromkeys(answer.source for answer in answers))
+    chip = [f"{device.clock_mhz:g} MHz"] if device.clock_mhz else []
+    chip += [f"a {device.multiplier}-cycle multiplier"] if device.multiplier else []
+    print(f"Figures: {sources}, for the RP2040" + (f" with {' and '.join(chip)}." if chip else "."), end=" ")
+    print(f"Energy is estimated at {device.supply}.")
+
+    if fitting:
+        print(f"\n{len(fitting):,} of {len(answers):,} fit, fastest first. Margins are in brackets.\n")
+        headings = ("scheme", "level", "RAM", "flash", "p99", "energy", *["frames"] * bool(device.frame_bytes))
+        output.print_table(headings, (_row(answer)[: len(headings)] for answer in fitting[:most]), text_columns=1)
+        _print_rest(fitting, most)
+    if others:
+        print(f"\n{len(others):,} do not fit, nearest first.\n")
+        output.print_table(("scheme", "why"), ((item.name, "; ".join(item.reasons)) for item in others[:most]), 2)
+        _print_rest(others, most)
+    if any("projected" in (step.p99_basis or "") for answer in fitting[:most] for step in answer.operations):
+        print("\n* Projected from other lengths of message.")
+
+
+def _print_rest(answers: Sequence["Answer"], most: int) -> None:
+    if len(answers) > most:
+        print(f"and {len(answers) - most:,} more, which --json lists")
+
+
+def _row(answer: "Answer") -> list[str]:
+    def cell(value: float | None, key: str, show: Callable[[float], str]) -> str:
+        margin = f" (+{show(answer.margins[key])})" if key in answer.margins else ""
+        return "-" if value is None else show(value) + margin
+
+    projected = any("projected" in (step.p99_basis or "") for step in answer.operations)
+    return [
+        answer.name + " *" * projected,
+        output.number(answer.nist_level),
+        cell(answer.ram_bytes, "ram_bytes", units.show_bytes),
+        cell(answer.flash_bytes, "flash_bytes", units.show_bytes),
+        cell(answer.p99_ms, "deadline_ms", lambda ms: units.show_seconds(ms / 1000)),
+        cell(answer.energy_mj, "energy_mj", lambda mj: units.show_joules(mj / 1000)),
+        cell(answer.frames, "frames", output.number),
+    ]
