@@ -1,0 +1,74 @@
+"""The profiler and the constant-time checker on anyone's ELF file, as `exec` runs it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from pqpico.errors import CheckError, InputError
+from pqpico.inspection import marks
+from pqpico.inspection.brief import Brief, Tool
+from pqpico.inspection.debug_info import DebugInfo
+from pqpico.inspection.declarations import Declarations, Marking
+from pqpico.inspection.findings import Leaks, leaks_of
+from pqpico.inspection.profile import Profile
+from pqpico.inspection.profiler import profile_of
+from pqpico.inspection.symbols import Symbols
+from pqpico.simulator.execution import Firmware
+from pqpico.simulator.machine import Event
+
+
+class ProgramInspection:
+    """It covers all calls of the measured functions together; with none, `main`, or else the whole program."""
+
+    def __init__(
+        self,
+        tool: Tool,
+        firmware: Firmware,
+        measure: Sequence[str] = (),
+        declarations: Sequence[Path] = (),
+        secrets: Sequence[str] = (),
+    ) -> None:
+        if firmware.elf is None:
+            raise InputError(f"{firmware.path} is a UF2, which has no symbols. Give the ELF file.")
+        self._path = firmware.path
+        self._roots = firmware.addresses_of(measure or ["main"] * ("main" in firmware.elf.code_labels))
+        self._roots = self._roots or {firmware.elf.file["e_entry"] & ~1: "from its entry point"}
+        self._debug = DebugInfo(Symbols(firmware.elf, also=self._roots), {})
+
+        read = Declarations.read(declarations)
+        self._declarations = read.model_copy(update={"secret": (*read.secret, *map(_secret, secrets))})
+        if tool == "leaks" and not self._declarations.secret:
+            raise InputError("Nothing is marked as secret. Give --secret, or [[secret]] in a file of --declarations.")
+        roots = list(self._roots)
+        self._marks = marks.declared_marks(self._declarations, self._debug.symbols, roots) if tool == "leaks" else []
+        self.brief = Brief(tool, self._debug.symbols, roots, [mark for _, mark in self._marks])
+
+    def profile(self, report: Event, sram_budget_bytes: int, projection: bool = False) -> Profile:
+        self._check_reached(report)
+        title = f"{self._path.name} {', '.join(dict.fromkeys(self._roots.values()))}"
+        return profile_of(
+            report, self._debug, self._declarations, sram_budget_bytes, title=title, projection=projection
+        )
+
+    def leaks(self, report: Event) -> Leaks:
+        self._check_reached(report)
+        leaks = leaks_of([report], self._debug, self._declarations, self._marks)
+        if not leaks.secret_instructions:
+            raise CheckError(
+                " ".join([f"{self._path} never computed with a secret, so nothing was checked.", *leaks.warnings])
+            )
+        return leaks
+
+    def _check_reached(self, report: Event) -> None:
+        if not report["contexts"]:
+            raise CheckError(f"{self._path} never reached {' or '.join(self._roots.values())}. It may be inlined.")
+
+
+def _secret(text: str) -> Marking:
+    """`DATA`, or `FUNCTION:DATA`."""
+    function, colon, data = text.partition(":")
+    try:
+        return Marking(data=(data,), at=function) if colon and "[" not in function else Marking(data=(text,))
+    except ValidationError as error:
+        raise InputError(f"--secret {error.errors()[0]['ctx']['error']}.") from error
