@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from pqpico import catalog, units
+from pqpico.build.settings import BuildSettings
 from pqpico.cli import options as o
 from pqpico.cli import output
 
@@ -21,6 +22,7 @@ class Roles(StrEnum):
     server = "server"
 
 
+@o.builds("sram_functions")  # it names functions of one image, and there are five
 def handshake(
     kem: Annotated[str, Argument(metavar="KEM", help="A KEM or a key agreement, such as ml-kem-768 or x25519.")],
     sig: Annotated[str, Argument(metavar="SIG", help="The server's signature scheme, such as ml-dsa-44:clean.")],
@@ -32,12 +34,7 @@ def handshake(
     timeout: o.Timeout = None,
     multiplier: o.Multiplier = 1,
     flash_wait_states: o.FlashWaitStates = None,
-    opt: o.Opt = "O3",
-    lto: o.Lto = False,
-    clock: o.Clock = 125,
-    code: o.Code = o.CodePlace.flash,
-    stack: o.Stack = None,
-    cflags: o.Cflags = "",
+    settings: BuildSettings = o.DEFAULT_BUILD,
     scheme_dir: o.SchemeDirs = None,
     as_json: o.Json = False,
 ) -> None:
@@ -50,7 +47,6 @@ def handshake(
     from pqpico.simulator.target import Simulator
 
     suite = choose(catalog.load(scheme_dir or ()), kem, sig, aead)
-    settings = o.build_settings(opt, lto, clock, code, stack, cflags)
     model = o.timing_model(multiplier, flash_wait_states)
     timing = Timing(cache == o.CacheState.warm, o.timeout_seconds(timeout))
     planned = Handshake(suite, seed, message_bytes := units.parse_bytes(msg_bytes))
@@ -66,14 +62,19 @@ def handshake(
             | {"oracle": planned.host.oracles[part].name}
             for part, image in images.items()
         }
-        about = {"source": "simulated", "projection": model.is_projection, "clock_mhz": clock, "seed": seed}
+        about = {
+            "source": "simulated",
+            "projection": model.is_projection,
+            "clock_mhz": settings.clock_mhz,
+            "seed": seed,
+        }
         output.print_json(
             about | {"msg_bytes": message_bytes} | parts | {side: asdict(result) for side, result in roles.items()}
         )
         return
     print(
         f"{suite['kem']} + {suite['sig']} + {suite['aead']}, a {message_bytes:,}-byte message, "
-        f"{'projected' if model.is_projection else 'simulated'} at {clock} MHz, {cache} cache"
+        f"{'projected' if model.is_projection else 'simulated'} at {settings.clock_mhz} MHz, {cache} cache"
     )
     for side, result in roles.items():
         _print_role(side, result)
@@ -83,7 +84,7 @@ def handshake(
 def _print_role(side: str, role: "Role") -> None:
     from pqpico.analysis.links import TITLES
 
-    problem = f": {role.status.replace('_', ' ')}, as {role.reason}." if role.reason else ""
+    problem = f", {role.status.replace('_', ' ')}: {role.reason}." if role.reason else ""
     print(f"\nThe chip as the {side}{problem}")
     if not (role.ram and role.sent and role.received):
         return
@@ -99,6 +100,7 @@ def _print_role(side: str, role: "Role") -> None:
         f"Peak RAM: {ram.peak_bytes:,} bytes, in {ram.step} (stack {ram.stack_bytes:,}, heap {ram.heap_bytes:,}, "
         f"static {ram.static_bytes:,}, keys and buffers {ram.buffer_bytes:,})"
     )
+    print(f"Flash: {role.flash_bytes:,} bytes")
     for verb, traffic in (("Sent", role.sent), ("Received", role.received)):
         counts = ", ".join(f"{TITLES[link]} {count:,}" for link, count in traffic.frames.items())
         print(f"{verb}: {traffic.bytes:,} bytes; frames: {counts}")

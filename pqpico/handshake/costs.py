@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pqpico.analysis.links import LINKS, frames
-from pqpico.build.image import Image
 from pqpico.catalog import Values
 from pqpico.handshake.chip import Measured
 from pqpico.handshake.script import LONG_TERM_KEYS, Flight, Script, Side, Step
@@ -74,9 +73,7 @@ def step_costs(measured: Sequence[Measured], held: Sequence[int]) -> list[StepCo
     return [cost(*pair) for pair in zip(measured, held, strict=True)]
 
 
-def peak_ram(steps: Sequence[StepCost], images: Iterable[Image]) -> Ram:
-    """One program would have the static data of every image at once."""
-    static_bytes = sum(image.record.sizes.static_ram_bytes for image in images)
+def peak_ram(steps: Sequence[StepCost], static_bytes: int) -> Ram:
     peak = max(steps, key=lambda step: step.stack_bytes + step.heap_bytes + step.buffer_bytes)
     parts = (peak.stack_bytes, peak.heap_bytes, static_bytes, peak.buffer_bytes)
     return Ram(sum(parts), *parts, step=f"{peak.scheme} {peak.operation}")

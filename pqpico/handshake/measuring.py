@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from pqpico.build.builder import build
+from pqpico.build.footprint import footprint
 from pqpico.build.image import Image
 from pqpico.build.settings import BuildSettings
+from pqpico.faults import MisfitError
 from pqpico.handshake import costs
 from pqpico.handshake.chip import Chip, Timing
 from pqpico.handshake.costs import Ram, StepCost, Traffic
@@ -32,6 +34,7 @@ class Role:
     cycles: int | None = None
     time_ms: float | None = None
     ram: Ram | None = None
+    flash_bytes: int | None = None
     sent: Traffic | None = None
     received: Traffic | None = None
     steps: list[StepCost] = field(default_factory=list)
@@ -39,8 +42,7 @@ class Role:
 
 def build_images(suite: Suite, settings: BuildSettings) -> dict[Part, Image]:
     """The same images as `sim` runs, unless the hash's needs room for a longer message."""
-    hashed_bytes = min(longest_hashed_bytes(suite), MOST_SRAM_INPUT_BYTES)
-    roomy = settings.model_copy(update={"message_bytes": max(settings.message_bytes, hashed_bytes)})
+    roomy = settings.for_message(min(longest_hashed_bytes(suite), MOST_SRAM_INPUT_BYTES))
     return {part: build([item], roomy if part == "hash" else settings)[0] for part, item in suite.items()}
 
 
@@ -50,10 +52,15 @@ def play_role(handshake: Handshake, side: Side, target: Target, images: dict[Par
     log.info("The chip is the %s", side)
     chip = Chip(target, handshake.suite, images, timing)
     parties: dict[Side, Party] = {each: chip if each == side else handshake.host for each in SIDES}
-    exchange = handshake.play(parties)
+    try:
+        exchange = handshake.play(parties)
+    except MisfitError as error:
+        return Role("does_not_fit", error.misfit.sentence.rstrip("."))
 
     steps = costs.step_costs(chip.measured, costs.held_bytes(handshake.script, side, exchange.buffers[side]))
-    cycles, ram = sum(step.cycles for step in steps), costs.peak_ram(steps, images.values())
+    linked = footprint((item.image, [item.step.operation]) for item in chip.measured)
+    assert linked is not None
+    cycles, ram = sum(step.cycles for step in steps), costs.peak_ram(steps, linked.static_ram_bytes)
     fits = ram.peak_bytes <= _SRAM_BYTES
     return Role(
         status="ok" if fits else "does_not_fit",
@@ -63,6 +70,7 @@ def play_role(handshake: Handshake, side: Side, target: Target, images: dict[Par
         cycles=cycles,
         time_ms=round(cycles / images["kem"].record.settings.clock_mhz / 1000, 3),
         ram=ram,
+        flash_bytes=linked.flash_bytes,
         sent=Traffic.of(flight for sender, flight in exchange.flights if sender == side),
         received=Traffic.of(flight for sender, flight in exchange.flights if sender != side),
         steps=steps,
