@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pqpico import resources
 from pqpico.build.objects import Section
 from pqpico.catalog.manifest import Keccak
+from pqpico.files import read_text
 
 FOLDER = resources.FIRMWARE / "keccak"
 
@@ -66,15 +67,19 @@ def swap(files: Sequence[Path], default: Keccak | None, chosen: Keccak | None, p
 
 def _role(file: Path, pqclean: Path | None) -> tuple[Keccak | None, list[str] | None]:
     """Which of our choices a file is, and the files that take its place. None, None for any other file."""
-    if file.match("common/fips202.c"):
+    if file.name == "fips202.c" and _header_has(file, "shake128incctx") and "keccakf1600.h" not in read_text(file):
         return "pqclean" if file.parent.parent == pqclean else None, ["fips202.c"]
-    if file.match("common/keccakf1600.c"):
-        return None, []
+    if file.name == "keccakf1600.c" and _header_has(file, "KeccakF1600_StateXORBytes"):
+        return None, ["pqm4.c"]
     if file.match("src/fips202/keccakf1600.c"):
         return None, ["native.c"]
     if file.match("m0plus/keccak/permute_*"):
         return "m0plus", ["m0plus.c"]
     return None, None
+
+
+def _header_has(file: Path, name: str) -> bool:
+    return file.with_suffix(".h").is_file() and name in read_text(file.with_suffix(".h"))
 
 
 # The low words of some of iota's constants (FIPS 202, algorithm 6), and the odd bits of some.

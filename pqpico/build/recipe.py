@@ -1,7 +1,6 @@
 """Resolves a manifest into the files and options of one image."""
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,10 +9,11 @@ from pqpico.build import keccak
 from pqpico.build.compiling import TARGET, WARNINGS, Unit
 from pqpico.build.settings import BuildSettings
 from pqpico.catalog import Implementation
+from pqpico.catalog.foreign import Unusable
+from pqpico.catalog.paths import Resolver
 from pqpico.errors import InputError
 from pqpico.files import digest_of
 from pqpico.protocol import messages
-from pqpico.sources import pins
 from pqpico.sources.source import Located, Source
 
 HARNESS = resources.FIRMWARE / "harness"
@@ -40,17 +40,12 @@ class Recipe:
     def of(
         implementation: Implementation, settings: BuildSettings, locate: Callable[[Source], Located] = Source.locate
     ) -> "Recipe":
+        if isinstance(implementation, Unusable):
+            raise InputError(implementation.problem)
         scheme = implementation.scheme
         manifest = implementation.manifest.of_scheme(scheme.name)
-        sources: dict[str, Located] = {}
-
-        def paths(patterns: tuple[str, ...]) -> list[Path]:
-            named = re.findall(r"\{([\w-]+)\}", " ".join(patterns))
-            sources.update({name: locate(source) for name, source in pins.FOR_SCHEMES.items() if name in named})
-            roots = {"firmware": resources.FIRMWARE} | {name: source.path for name, source in sources.items()}
-            found = (path for pattern in patterns for path in _expand(pattern, roots, implementation.folder))
-            return list(dict.fromkeys(found))
-
+        resolver = Resolver(implementation.folder, locate)
+        paths, sources = resolver.paths, resolver.sources
         files = [file for file in paths(manifest.files) if file.suffix in _COMPILED]
         if not files:
             raise InputError(f"{implementation.folder} has no .c, .S or .s file to compile.")
@@ -123,18 +118,3 @@ def _units(files: list[Path], includes: list[Path], options: list[str]) -> list[
 def portable(text: str) -> str:
     """With our own files named from the firmware's folder, so that it is the same in every checkout."""
     return text.replace(f"{resources.FIRMWARE}/", "")
-
-
-def _expand(pattern: str, roots: dict[str, Path], folder: Path) -> Iterator[Path]:
-    """A pattern may start with a {root}, and may have wildcards and {one,of,several}."""
-    if choice := re.search(r"\{([^{}]*,[^{}]*)\}", pattern):
-        for option in choice[1].split(","):
-            yield from _expand(pattern[: choice.start()] + option + pattern[choice.end() :], roots, folder)
-        return
-    head, _, rest = pattern.partition("/")
-    base, relative = (roots[head[1:-1]], rest) if head[1:-1] in roots and head[0] == "{" else (folder, pattern)
-    is_glob = any(character in relative for character in "*?[") and not Path(relative).is_absolute()
-    matches = sorted(base.glob(relative)) if is_glob else [base / relative]
-    if not matches or not matches[0].exists():
-        raise InputError(f"{folder / 'manifest.toml'} names {pattern}, but there is no {base / relative}.")
-    yield from (Path(match.parent.resolve(), match.name) for match in matches)

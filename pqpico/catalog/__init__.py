@@ -2,6 +2,6 @@
 
 from pqpico.catalog.loading import load
 from pqpico.catalog.model import Field, Implementation, Operation, Scheme, Values
-from pqpico.catalog.selection import select, select_one
+from pqpico.catalog.selection import select, select_one, shared_schemes
 
-__all__ = ["Field", "Implementation", "Operation", "Scheme", "Values", "load", "select", "select_one"]
+__all__ = ["Field", "Implementation", "Operation", "Scheme", "Values", "load", "select", "select_one", "shared_schemes"]

@@ -1,10 +1,13 @@
-"""Reads scheme folders: FAMILY/family.toml, and FAMILY/IMPL/manifest.toml."""
+"""Reads scheme folders: FAMILY/family.toml, and FAMILY/IMPL/manifest.toml; and those in other layouts."""
 
 import fnmatch
+import logging
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from pqpico import resources
+from pqpico.catalog import foreign, kernels
 from pqpico.catalog.families import checked_name, read_family
 from pqpico.catalog.kinds import OPERATIONS
 from pqpico.catalog.manifest import Manifest
@@ -12,26 +15,45 @@ from pqpico.catalog.model import Implementation, Scheme
 from pqpico.errors import InputError, suggestion
 from pqpico.files import read_toml
 
+log = logging.getLogger(__name__)
+
+_OURS = resources.FIRMWARE / "schemes"
+
 
 def load(scheme_dirs: Sequence[Path] = ()) -> list[Implementation]:
     """Ours, and then those in the user's folders. A user's family may be one of ours."""
     families: dict[str, list[Scheme]] = {}
     found: dict[str, Implementation] = {}
-    for root in (resources.FIRMWARE / "schemes", *scheme_dirs):
-        manifests = sorted(root.resolve().glob("*/*/manifest.toml"))
-        if not manifests:
-            raise InputError(f"{root} has no FAMILY/IMPL/manifest.toml. See docs/schemes.md.")
+    for root in (_OURS, *scheme_dirs):
+        if not root.is_dir():
+            raise InputError(f"--scheme-dir: {root} is not a folder.")
         for path in sorted(root.glob("*/family.toml")):
             families[path.parent.name] = list(read_family(path))
-        for path in manifests:
-            for implementation in _implementations(path, families):
-                if other := found.get(str(implementation)):
-                    raise InputError(f"{implementation} is in both {other.folder} and {path.parent}. Rename one.")
-                found[str(implementation)] = implementation
+        manifests = [] if root.resolve().name.startswith("crypto_") else root.resolve().glob("*/*/manifest.toml")
+        own = [item for path in sorted(manifests) for item in _implementations(path, families)]
+        known = [scheme for family in families.values() for scheme in family]
+        others = list(foreign.implementations(foreign.folders(root), known))
+        declared = sorted(path for depth in range(4) for path in root.glob("*/" * depth + kernels.FILE))
+        implementations = [*own, *others, *(item for path in declared for item in kernels.implementations(path))]
+        if not implementations:
+            raise InputError(
+                f"{root} has no FAMILY/IMPL/manifest.toml, crypto_kem/NAME/IMPL/api.h, crypto_sign/NAME/IMPL/api.h "
+                f"or {kernels.FILE}. `pqpico new` writes a folder to start from; see docs/schemes.md."
+            )
+        for item in implementations:
+            other = found.get(str(item))
+            if other and item in others and other.folder.is_relative_to(_OURS):
+                # A copy of PQClean has a `clean` too, and must work unchanged.
+                log.warning("%s is the one in %s, not pqpico's own", item, item.folder)
+                item = replace(item, manifest=item.manifest.model_copy(update={"reference": other.manifest.reference}))
+            elif other and other.folder != item.folder:
+                raise InputError(f"{item} is in both {other.folder} and {item.folder}. Rename one.")
+            found[str(item)] = item
 
     # Post-quantum first, then by kind, then as each family lists them.
     kinds: list[str] = list(OPERATIONS)
     schemes = [scheme for family in families.values() for scheme in family]
+    schemes += [item.scheme for item in found.values()]
     schemes.sort(key=lambda scheme: (scheme.nist_level is None, kinds.index(scheme.kind)))
     order = [scheme.name for scheme in schemes]
     return sorted(found.values(), key=lambda item: order.index(item.scheme.name))

@@ -38,11 +38,10 @@ class Manifest(_Additions):
 
     def of_scheme(self, name: str) -> "Manifest":
         """As it stands for one scheme: with that scheme's tables merged in, and its name filled in."""
-        values = self.model_dump(exclude={"per_scheme"})
+        manifest = self
         for pattern, table in self.per_scheme.items():
             if fnmatch.fnmatchcase(name, pattern):
-                for key, value in table.model_dump(exclude_none=True).items():
-                    values[key] = values[key] + value if key in _Additions.model_fields else value
+                manifest = manifest.adding(table)
         words = {"scheme": name, "SCHEME": name.replace("-", "").upper(), "parameter": name.rpartition("-")[2]}
 
         def fill_in(text: str) -> str:
@@ -50,6 +49,11 @@ class Manifest(_Additions):
                 text = text.replace(f"{{{word}}}", value)
             return text
 
-        return Manifest.model_validate(
-            values | {key: tuple(map(fill_in, values[key])) for key in _Additions.model_fields}
+        filled = {key: tuple(map(fill_in, getattr(manifest, key))) for key in _Additions.model_fields}
+        return manifest.model_copy(update={**filled, "per_scheme": {}})
+
+    def adding(self, table: PerScheme) -> "Manifest":
+        changes = table.model_dump(exclude_none=True)
+        return self.model_copy(
+            update=changes | {key: getattr(self, key) + changes[key] for key in _Additions.model_fields}
         )

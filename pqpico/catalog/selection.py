@@ -4,12 +4,17 @@ import fnmatch
 import re
 from collections.abc import Sequence
 
-from pqpico.catalog.model import Implementation
+from pqpico.catalog.model import Implementation, Operation, Scheme
 from pqpico.errors import InputError, suggestion
 
 
 def squash(name: str) -> str:
     return re.sub(r"[-_\s]", "", name.lower())
+
+
+def plain_name(folder_name: str) -> str:
+    """A name for a folder that was not named with us in mind."""
+    return re.sub(r"[^a-z0-9_+-]", "-", folder_name.lower()).strip("-_+") or "unnamed"
 
 
 def choose(selector: str, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
@@ -47,3 +52,25 @@ def select_one(catalog: Sequence[Implementation], selector: str) -> Implementati
     if len(chosen) > 1:
         raise InputError(f"{selector!r} matches {', '.join(map(str, chosen))}. Name one of them.")
     return chosen[0]
+
+
+def without_context(scheme: Scheme) -> Scheme:
+    """For an implementation that signs only with the empty context."""
+
+    def narrowed(operation: Operation) -> Operation:
+        inputs = [item.model_copy(update={"max_bytes": 0}) if item.name == "ctx" else item for item in operation.inputs]
+        return operation.model_copy(update={"inputs": tuple(inputs)})
+
+    return scheme.model_copy(update={"operations": {name: narrowed(item) for name, item in scheme.operations.items()}})
+
+
+def shared_schemes(chosen: Sequence[Implementation]) -> dict[str, Scheme]:
+    """By name. A scheme's implementations get the same inputs, so it has a context only if they all take one."""
+    schemes: dict[str, Scheme] = {}
+    for item in chosen:
+        other = schemes.setdefault(item.scheme.name, item.scheme)
+        if other != item.scheme:
+            schemes[item.scheme.name] = without_context(other)
+            if schemes[item.scheme.name] != without_context(item.scheme):
+                raise InputError(f"{item} and another {other.name} have different sizes. Rename one, or choose one.")
+    return schemes

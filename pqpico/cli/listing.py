@@ -9,13 +9,21 @@ from typer import Option
 from pqpico import catalog
 from pqpico.build.settings import BuildSettings
 from pqpico.catalog import Field
+from pqpico.catalog.foreign import Unusable
 from pqpico.cli import options as o
 from pqpico.cli import output
+from pqpico.errors import InputError
 
 
 def list_schemes(selectors: o.Selectors = None, scheme_dir: o.SchemeDirs = None, as_json: o.Json = False) -> None:
     """Schemes and implementations, with each operation's inputs and outputs."""
     chosen = catalog.select(catalog.load(scheme_dir or ()), selectors or ())
+    problems = [item.problem for item in chosen if isinstance(item, Unusable)]
+    chosen = [item for item in chosen if not isinstance(item, Unusable)]
+    if problems and not chosen:
+        raise InputError("\n".join(problems))
+    for problem in problems:
+        output.say(f"Left out: {problem}")
     if as_json:
         output.print_json(
             [

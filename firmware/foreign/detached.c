@@ -1,0 +1,20 @@
+/* The adapter for crypto_sign_signature and crypto_sign_verify. */
+#include "signature.h"
+
+PQ_RUN(sign) {
+    PQ_LENGTH bytes = call->out[0].bytes;
+    int status = PQ_SIGN(call->out[0].data, &bytes, DATA(MSG), BYTES(MSG), CONTEXT_AND_KEY);
+    call->out[0].bytes = bytes;
+    return status;
+}
+
+PQ_RUN(verify) {
+    return PQ_VERIFY(DATA(SIG), BYTES(SIG), DATA(MSG), BYTES(MSG), CONTEXT_AND_KEY);
+}
+
+const pq_operation pq_operations[] = {
+    {.name = "keygen", .run = pq_run_keygen},
+    {.name = "sign", .run = pq_run_sign},
+    {.name = "verify", .run = pq_run_verify},
+    {0},
+};
