@@ -33,10 +33,16 @@ def quick(tmp_path_factory):
     return folder / "runs/latest"
 
 
+def clean_rows(run, scheme, operation):
+    return [
+        row for row in rows_of(run) if (row["scheme"], row["impl"], row["operation"]) == (scheme, "clean", operation)
+    ]
+
+
 @pytest.mark.xdist_group("quick campaign")
 class TestTheQuickCampaign:
     def figures(self, run, scheme, operation, column):
-        return [int(row[column]) for row in rows_of(run) if (row["scheme"], row["operation"]) == (scheme, operation)]
+        return [int(row[column]) for row in clean_rows(run, scheme, operation)]
 
     def test_cycles_are_near_the_published_medians(self, quick):
         errors = [
@@ -91,7 +97,7 @@ class TestTheQuickCampaign:
             assert all(checks["cases"][group] > 0 for group in ("published", "seeded", "damaged", "timed"))
 
     def test_signing_is_reconciled_by_its_first_try_and_its_steps(self, quick):
-        rows = pqpico_json("reconcile", quick, "paper", "--only", "ml-*")["rows"]
+        rows = pqpico_json("reconcile", quick, "paper", "--only", "ml-*:clean")["rows"]
         signing = [row for row in rows if row["operation"] == "sign"]
         assert (len(rows), [(row["basis"], len(row["steps"])) for row in signing]) == (
             18,
@@ -100,8 +106,7 @@ class TestTheQuickCampaign:
 
     def test_a_subset_in_another_order_gives_the_same_samples(self, quick, tmp_path):
         pqpico("sim", "ml-kem-768:clean", "--operation", "decaps", "--runs", 3, "--out", tmp_path)
-        wanted = [row for row in rows_of(quick) if (row["scheme"], row["operation"]) == ("ml-kem-768", "decaps")]
-        assert rows_of(tmp_path) == wanted[:3]
+        assert rows_of(tmp_path) == clean_rows(quick, "ml-kem-768", "decaps")[:3]
 
 
 def test_a_broken_implementation_fails_the_suite(tmp_path):

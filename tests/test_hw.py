@@ -114,7 +114,7 @@ def test_calibrate_recovers_a_changed_miss_penalty_and_the_calls_confirm_it(simu
     assert (fitted["miss_overhead_cycles"], fitted["replacement"], fitted["unexplained"]) == (13, "lru", [])
     pqpico(
         "sim",
-        "ml-kem-512",
+        "ml-kem-512:clean",
         "--operation",
         "decaps",
         "--runs",

@@ -1,5 +1,6 @@
-"""How long a campaign will take, from the catalog alone, and its division into shards that take equally long."""
+"""How long a campaign will take, from the catalog alone, and its division into equal shards and batches."""
 
+import math
 from collections.abc import Sequence
 
 from pqpico.campaign import scope
@@ -11,7 +12,10 @@ _TIMES_A_PICO = 2.5
 """The simulator's speed over a campaign, on one core of the machine in docs/simulator.md."""
 
 _START_S = 8
-"""Robot, Renode, and translating the image's code."""
+"""Translating an image's code, and its share of starting Robot and Renode."""
+
+_BATCH_S = 120
+"""Images share a Renode for about this long. An interrupted batch repeats its known answers."""
 
 _LINK_S = 0.02
 _USUAL_VECTORS = 40
@@ -55,6 +59,13 @@ def shard_of(
     _, ours = _balance([len(group) * expected_s(group[0].scheme, campaign) for group in groups], count)[index - 1]
     shard = Shard(index=index, count=count, members=tuple(map(str, implementations)))
     return shard, [item for item in implementations if any(item in groups[number] for number in ours)]
+
+
+def batches(weights_ms: Sequence[float], jobs: int) -> list[list[int]]:
+    """The indices of the images that each process runs in turn, the longest batch first."""
+    times_s = [_START_S + weight_ms / 1000 / _TIMES_A_PICO for weight_ms in weights_ms]
+    count = jobs * math.ceil(sum(min(time_s, _BATCH_S) for time_s in times_s) / _BATCH_S / jobs)
+    return [members for _, members in sorted(_balance(times_s, count), reverse=True)]
 
 
 def _balance(times_s: Sequence[float], count: int) -> list[tuple[float, list[int]]]:

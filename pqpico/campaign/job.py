@@ -1,4 +1,4 @@
-"""One image's share of a campaign, which a Robot process of its own carries out."""
+"""One image's share of a campaign, which a Robot process carries out."""
 
 import importlib
 import os
@@ -36,7 +36,7 @@ class Notice(Frozen):
     image: str = ""
     misfit: Misfit | None = None
     output: Path | None = None
-    """Robot's output.xml, once the image's suites have all run."""
+    """Robot's output.xml, once a batch's suites have all run."""
     fatal: str | None = None
     """Why the job cannot go on."""
     exit_code: int = 1

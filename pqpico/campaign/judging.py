@@ -66,7 +66,10 @@ def wrong_answer(outcome: Outcome, oracle: Oracle) -> str | None:
 
 def stack_disagreement(outcome: Outcome) -> str | None:
     painted, witness = outcome.call.stack_bytes, outcome.call.witness
-    if painted is None or witness is None or 0 <= witness.stack_bytes - painted <= STACK_SLACK_BYTES:
+    if painted is None or witness is None:
+        return None
+    # A call that rejects its inputs early may never write to its frame. It gives no sample.
+    if painted <= witness.stack_bytes and (outcome.call.status or witness.stack_bytes - painted <= STACK_SLACK_BYTES):
         return None
     return (
         f"{outcome}: the paint shows {painted:,} bytes of stack, but the stack pointer fell by {witness.stack_bytes:,}."

@@ -1,5 +1,6 @@
-"""Runs a Robot process for each image through pabot, which ends with all of them when its standard input closes."""
+"""Runs the images' Robot suites through pabot, which ends with all its processes when its standard input closes."""
 
+import itertools
 import os
 import shutil
 import signal
@@ -25,14 +26,15 @@ _PYTHON = (sys.executable, "-P", "-m")
 
 
 def start(
-    record: RunRecord, images: Sequence[ImageRecord], description: job.Job, processes: int, scratch: Path
+    record: RunRecord, batches: Sequence[Sequence[ImageRecord]], description: job.Job, processes: int, scratch: Path
 ) -> "subprocess.Popen[bytes]":
-    """The images are begun in the order given."""
+    """Each batch has a process of its own, and they are begun in the order given."""
     names = _suite_names(record.images)
-    for image in images:
+    for image in itertools.chain(*batches):
         _write_suite(scratch / TOP_SUITE / image.name, names[image.name], image, record.schemes[image.scheme])
     (scratch / TOP_SUITE / "__init__.robot").write_text(f"*** Settings ***\nName    {TOP_SUITE}\n")
-    (scratch / "order").write_text("".join(f"--suite {TOP_SUITE}.{names[image.name]}\n" for image in images))
+    groups = ("".join(f"--suite {TOP_SUITE}.{names[image.name]}\n" for image in batch) for batch in batches)
+    (scratch / "order").write_text("".join("{\n" + group + "}\n" for group in groups))
     options = [
         *("--command", *_PYTHON, "robot", "--end-command"),
         "--no-pabotlib",  # it would listen on a port
@@ -77,15 +79,14 @@ def _write_suite(folder: Path, name: str, image: ImageRecord, scheme: Scheme) ->
 
 
 class Listener:
-    """In each Robot process: finds which image it has been given, and says where its results are."""
+    """In each Robot process: notes which image's turn it is, and says where its results are."""
 
     def start_suite(self, data: running.TestSuite, outcome: result.TestSuite) -> None:
         if image := data.metadata.get("Image"):
             os.environ[job.VARIABLE] = job.Job.of_this_process().model_copy(update={"image": image}).model_dump_json()
 
     def output_file(self, path: Path) -> None:
-        description = job.Job.of_this_process()
-        description.tell(job.Notice(image=description.image, output=path))
+        job.Job.of_this_process().tell(job.Notice(output=path))
 
 
 if __name__ == "__main__":

@@ -51,11 +51,8 @@ class Planner:
 
     def cases(self) -> list[Case]:
         chosen = operations(self._scheme, self._campaign)
-        vectors = list(self._oracle.published_in_full() if self._campaign.name == "full" else self._oracle.published())
         once = [item.name for item in chosen if scope.runs_once(self._scheme, item, self._campaign)]
-        cases = [case for operation in chosen for case in self._published(operation, vectors)]
-        if self._scheme.nistkat_sha256:
-            cases += self._nistkat(chosen)
+        cases = self.known_answers(chosen)
         for name in once:
             cases = _with_one_timed(cases, name)
         for operation in chosen:
@@ -64,6 +61,12 @@ class Planner:
             if not any(case.run for case in cases if case.operation == operation.name):
                 cases += self.timed(operation)
         return cases
+
+    def known_answers(self, chosen: list[Operation]) -> list[Case]:
+        is_full = self._campaign.name == "full"
+        vectors = list(self._oracle.published_in_full() if is_full else self._oracle.published())
+        cases = [case for operation in chosen for case in self._published(operation, vectors)]
+        return cases + self._nistkat(chosen) if self._scheme.nistkat_sha256 else cases
 
     def _perform(self, operation: Operation, values: Values) -> Values | None:
         inputs = _inputs_of(operation, values)

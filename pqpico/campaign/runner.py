@@ -7,10 +7,11 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 from robot.api import ExecutionResult
+from robot.result import Result, TestSuite
 
 from pqpico import cache
 from pqpico.build.image import ImageRecord
-from pqpico.campaign import finishing, job, judging, parallel
+from pqpico.campaign import estimating, finishing, job, judging, parallel
 from pqpico.campaign.round_trip import judge_name
 from pqpico.errors import CheckError, InputError, MissingError, PqpicoError
 from pqpico.runs.folder import Run
@@ -63,11 +64,12 @@ class _Runner:
         description = job.Job(
             folder=self._run.path.resolve(), target=target, notices=notices, working_folder=Path.cwd()
         )
-        longest_first = sorted(self._waiting.values(), key=lambda image: -self._left_ms[image.name])
+        images = list(self._waiting.values())
+        batches = [[images[at] for at in batch] for batch in estimating.batches(list(self._left_ms.values()), jobs)]
         # Leaving closes pabot's standard input, and waits for it to end.
         with (
             notices.open("rb") as file,
-            parallel.start(self._run.record, longest_first, description, jobs, scratch) as pabot,
+            parallel.start(self._run.record, batches, description, jobs, scratch) as pabot,
         ):
             unread, ended = b"", False
             while not ended:
@@ -84,17 +86,19 @@ class _Runner:
     def _heed(self, notice: job.Notice) -> None:
         if notice.fatal:
             raise ERRORS[notice.exit_code](notice.fatal)
-        self._left_ms[notice.image] -= notice.done_ms
+        if notice.done_ms:
+            self._left_ms[notice.image] -= notice.done_ms
         if notice.misfit:
             self._misfits.append(notice.misfit)
         if notice.output:
-            self._record(self._waiting.pop(notice.image), notice.output)
+            for suite in ExecutionResult(notice.output).suite.suites:
+                self._record(self._waiting.pop(suite.metadata["Image"]), suite)
 
-    def _record(self, image: ImageRecord, output: Path) -> None:
-        record, results = self._run.record, ExecutionResult(output)
+    def _record(self, image: ImageRecord, suite: TestSuite) -> None:
+        record = self._run.record
         _output(self._run, image).parent.mkdir(exist_ok=True)
-        results.save(_output(self._run, image))
-        tests = list(results.suite.all_tests)
+        Result(suite=suite).save(_output(self._run, image))
+        tests = list(suite.all_tests)
         record.checks[image.name] = Checks(
             passed=sum(test.passed for test in tests),
             skipped=sum(test.skipped for test in tests),

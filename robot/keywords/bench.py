@@ -21,22 +21,24 @@ from pqpico.target import Target
 
 
 class Bench:
-    def __init__(self) -> None:
-        self._job = job.Job.of_this_process()
-        if self._job.working_folder:
-            os.chdir(self._job.working_folder)
-        self._opened: Target | None = None
+    def __init__(self, description: job.Job, previous: "Bench | None") -> None:
+        """It takes over the target of the process's previous image, since Renode is slow to start."""
+        self.job = description
+        self._opened: Target | None = previous._opened if previous else None
         signal.signal(signal.SIGTERM, self._end_now)
-        job.when_orphaned(lambda: os.kill(os.getpid(), signal.SIGTERM))
+        if previous is None:
+            job.when_orphaned(lambda: os.kill(os.getpid(), signal.SIGTERM))
+            os.chdir(description.working_folder or ".")
 
-        self.run = Run.open(self._job.folder)
-        self.image = next(image for image in self.run.images() if image.record.name == self._job.image)
+        self.outcomes: list[judging.Outcome] = []
+        self.run = Run.open(self.job.folder)
+        self.image = next(image for image in self.run.images() if image.record.name == self.job.image)
         self.scheme = self.run.record.schemes[self.image.record.scheme]
         self.cases = self.run.cases(self.scheme.name)
         self.saved = {
             (sample.operation, sample.msg_bytes, sample.run): sample
             for sample in self.run.samples()
-            if sample.image == self._job.image
+            if sample.image == self.job.image
         }
         self.unfit: set[str] = set()
         """The operations that have proved too big for the chip."""
@@ -45,9 +47,9 @@ class Bench:
 
     @cached_property
     def target(self) -> Target:
-        self._opened = self._job.target.open(self.run)
-        if first := next((case for case in self.cases if case.in_flash), None):
-            self._opened.flash_inputs = self.request(first).flash_inputs()  # saves flashing twice
+        self._opened = self._opened or self.job.target.open(self.run)
+        first = next((case for case in self.cases if case.in_flash), None)
+        self._opened.flash_inputs = self.request(first).flash_inputs() if first else b""  # saves flashing twice
         self._opened.load(self.image)
         return self._opened
 
@@ -56,8 +58,8 @@ class Bench:
         return judging.request_for(case, operation, self.image.record, self._campaign)
 
     def note_done(self, case: Case) -> None:
-        self._job.tell(
-            job.Notice(image=self._job.image, done_ms=judging.weight_ms(case, self.scheme.operations[case.operation]))
+        self.job.tell(
+            job.Notice(image=self.job.image, done_ms=judging.weight_ms(case, self.scheme.operations[case.operation]))
         )
 
     @contextmanager
@@ -68,7 +70,7 @@ class Bench:
         except MisfitError as error:
             logger.info(str(error))
             if error.misfit.operation not in self.unfit:
-                self._job.tell(job.Notice(image=self._job.image, misfit=error.misfit))
+                self.job.tell(job.Notice(image=self.job.image, misfit=error.misfit))
             self.unfit |= {case.operation, error.misfit.operation}
 
     @contextmanager
@@ -81,11 +83,11 @@ class Bench:
         except CallError as error:
             raise AssertionError(str(error)) from None
         except PqpicoError as error:
-            self._job.tell(job.Notice(image=self._job.image, fatal=str(error), exit_code=error.exit_code))
+            self.job.tell(job.Notice(image=self.job.image, fatal=str(error), exit_code=error.exit_code))
             raise FatalError(str(error)) from None
         except OSError as error:
             message = f"{self.run.path} could not be written: {error.strerror}."
-            self._job.tell(job.Notice(image=self._job.image, fatal=message, exit_code=3))
+            self.job.tell(job.Notice(image=self.job.image, fatal=message, exit_code=3))
             raise FatalError(message) from None
 
     def close(self) -> None:

@@ -1,11 +1,11 @@
 """The keywords. None of them knows which kind of target it drives."""
 
 from collections.abc import Iterable
-from functools import cached_property
 
 from robot.api import SkipExecution, logger
 
 from pqpico.campaign import judging, measuring
+from pqpico.campaign.job import Job
 from pqpico.campaign.judging import Outcome
 from pqpico.catalog import Values
 from pqpico.errors import CheckError
@@ -29,19 +29,22 @@ class Keywords:
 
     def __init__(self) -> None:
         self.ROBOT_LIBRARY_LISTENER = self
-        self._outcomes: list[Outcome] = []
+        self._current: Bench | None = None
 
     def __dir__(self) -> Iterable[str]:
         # Robot reads every attribute to find the keywords, which would open the bench too early.
         return (name for name in super().__dir__() if name != "_bench")
 
-    @cached_property
+    @property
     def _bench(self) -> Bench:
-        return Bench()
+        description = Job.of_this_process()
+        if self._current is None or self._current.job != description:
+            self._current = Bench(description, self._current)
+        return self._current
 
     def _close(self) -> None:
-        if "_bench" in vars(self):
-            self._bench.close()
+        if self._current:
+            self._current.close()
 
     def flash_should_hold_the_stored_image(self) -> None:
         """The firmware hashes the flash that it runs from. A mismatch stops the run."""
@@ -113,7 +116,7 @@ class Keywords:
 
     def witnessed_calls(self) -> list[Outcome]:
         """Every call so far that the target also observed from outside. Skips the test if it cannot."""
-        witnessed = [outcome for outcome in self._outcomes if outcome.call.witness]
+        witnessed = [outcome for outcome in self._bench.outcomes if outcome.call.witness]
         if not witnessed:
             raise SkipExecution("Only a simulator can observe a call from outside.")
         return witnessed
@@ -151,8 +154,8 @@ class Keywords:
 
     def _call(self, case: Case) -> Outcome:
         bench = self._bench
-        self._outcomes.append(Outcome(bench.image.record, case, bench.target.call(bench.request(case))))
-        return self._outcomes[-1]
+        self._bench.outcomes.append(Outcome(bench.image.record, case, bench.target.call(bench.request(case))))
+        return self._bench.outcomes[-1]
 
     def _time(self, case: Case) -> Outcome:
         bench, request = self._bench, self._bench.request(case)
@@ -163,7 +166,7 @@ class Keywords:
             save(measuring.unmeasured(case, request, bench.image.record, error.status))
             raise
         save(sample)
-        self._outcomes.append(outcome)
+        self._bench.outcomes.append(outcome)
         return outcome
 
 
