@@ -16,7 +16,7 @@ from pqpico.campaign import planning, scope
 from pqpico.campaign.job import TargetSpec
 from pqpico.campaign.round_trip import judge_name
 from pqpico.campaign.scope import with_work
-from pqpico.catalog import Implementation, Scheme
+from pqpico.catalog import Implementation, Scheme, shared_schemes
 from pqpico.faults import MisfitError
 from pqpico.runs.cases import Case
 from pqpico.runs.folder import Run, now
@@ -57,7 +57,7 @@ def describe(
         seed=seed,
         campaign=campaign,
         images=[image.record for image in images],
-        schemes={item.scheme.name: item.scheme for item in implementations},
+        schemes=shared_schemes(implementations),
         tools={
             "pqpico": __version__,
             "python": platform.python_version(),
@@ -126,7 +126,7 @@ def create_run(
 
     log.info("Working out the inputs and the expected answers")
     first = {image.record.scheme: image for image in reversed(images)}
-    built = [scheme for name, scheme in record.schemes.items() if name in first]
+    built = [scheme for name, scheme in shared_schemes(implementations).items() if name in first]
     cases: dict[str, list[Case]] = {name: [] for name in record.schemes}
     cases |= planning.with_oracles([scheme for scheme in built if scheme.oracle], campaign, seed, jobs)
     for scheme in built:
