@@ -1,7 +1,6 @@
 """`sweep` and `merge`."""
 
 import itertools
-import statistics
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -16,6 +15,7 @@ from pqpico.cli import simulating as s
 from pqpico.errors import InputError
 
 if TYPE_CHECKING:
+    from pqpico.analysis.summary import Figures
     from pqpico.runs.folder import Run
 
 
@@ -58,9 +58,7 @@ def sweep(
     check_free(out)
     output.say(estimating.announcement(chosen, plan, jobs, len(builds)))
     run = simulation.create_run(chosen, list(builds), plan, seed, o.timing_model(1, None), out, jobs)
-    carry_out(run, simulation.SIMULATOR, jobs, as_json, "sim")
-    if not as_json:
-        _print_side_by_side(run)
+    carry_out(run, simulation.SIMULATOR, jobs, as_json, "sim", show=_print_side_by_side)
 
 
 def _listed(option: str, text: str, choices: Sequence[str]) -> list[str]:
@@ -70,31 +68,30 @@ def _listed(option: str, text: str, choices: Sequence[str]) -> list[str]:
     return words
 
 
-def _print_side_by_side(run: "Run", *_: object) -> None:
+def _print_side_by_side(run: "Run", figures: "list[Figures]") -> None:
     from pqpico.analysis.runs import describe_build
-    from pqpico.analysis.summary import grouped
 
     images = {image.name: image for image in run.record.images}
-    by_call: dict[tuple[str, str, int | None], list[tuple[float, tuple[str, ...]]]] = {}
-    for samples in grouped(run.samples()).values():
-        first = samples[0]
-        if all(sample.cycles for sample in samples):
-            image, cycles = images[first.image], statistics.fmean(sample.cycles or 0 for sample in samples)
-            stalled = statistics.fmean(sample.stall_cycles or 0 for sample in samples) / cycles
-            stack_bytes = max(sample.stack_bytes or 0 for sample in samples)
-            sizes = (stack_bytes, image.sizes.flash_bytes, image.sizes.static_ram_bytes)
-            cells = (describe_build(image.settings), f"{stalled:.1%}", *map(output.number, sizes))
-            by_call.setdefault((str(image), first.operation, first.msg_bytes), []).append((cycles, cells))
-    print(f"Simulated, at {run.record.clock_mhz} MHz. Cycles are means over the same inputs; the fastest comes first.")
-    for (name, operation, msg_bytes), ways in by_call.items():
-        print(f"\n{name} {operation}" + ("" if msg_bytes is None else f", {msg_bytes:,} bytes"))
+    by_call: dict[str, list[tuple[float, Figures]]] = {}
+    for row in figures:
+        length = "" if row.msg_bytes is None else f", {row.msg_bytes:,} bytes"
+        if row.median:
+            by_call.setdefault(f"{row.scheme}:{row.impl} {row.operation}{length}", []).append((row.median, row))
+    print(f"Simulated, at {run.record.clock_mhz} MHz. Cycles are medians on the same inputs, the fastest first.")
+    for title, ways in by_call.items():
+        ways.sort(key=lambda way: way[0])
         rows = [
-            (build, output.number(cycles), f"{cycles / min(ways)[0]:.2f}", *rest)
-            for cycles, (build, *rest) in sorted(ways)
+            (
+                describe_build((image := images[row.image]).settings),
+                output.number(cycles),
+                f"{cycles / ways[0][0]:.2f}",
+                f"{(row.stall_cycles or 0) / cycles:.1%}",
+                *map(output.number, (row.stack_bytes, image.sizes.flash_bytes, image.sizes.static_ram_bytes)),
+            )
+            for cycles, row in ways
         ]
+        print(f"\n{title}")
         output.print_table(("build", "cycles", "x fastest", "stalled", "stack", "flash", "static RAM"), rows, 1)
-    for misfit in run.record.does_not_fit:
-        print(f"{describe_build(misfit.settings)}: {misfit.sentence}")
 
 
 def merge(
