@@ -41,7 +41,7 @@ def findings(table: Sequence[Cost], code_sizes: CodeSizes | None = None) -> list
         _flags(code_sizes),
         finding("Cortex-M4", "ML-KEM is 1.8 to 1.9 times slower than on a Cortex-M4.", _cortex_m4),
         finding("Device classes", "RFC 7228's Class 1 has about 100 KB of RAM, and Class 2 about 250.", _classes),
-        finding("Total RAM", "It is the stack, the keys and the buffers.", _heap),
+        finding("Total RAM", "Total RAM is the stack, the keys and the buffers.", _heap),
         finding("One try", "A try at signing costs the mean time over the expected tries.", _one_try),
         Finding(
             "Verification",

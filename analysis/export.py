@@ -24,7 +24,10 @@ UNKNOWN = Number(None, "\N{EN DASH}")
 
 
 def number(value: float | None, form: str = ",.0f", unit: str = "") -> Number:
-    return UNKNOWN if value is None else Number(value, format(value, form).replace("-", _MINUS) + unit)
+    if value is None:
+        return UNKNOWN
+    text = re.sub(r"^[-+](?=[0.]+$)", "", format(value, form))  # what rounds to zero has no sign
+    return Number(value, text.replace("-", _MINUS) + unit)
 
 
 def significant(value: float | None, digits: int = 4) -> Number:

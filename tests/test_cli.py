@@ -15,7 +15,7 @@ def test_case_and_separators_do_not_matter(selector):
 
 
 def test_list_gives_lengths_and_encodings():
-    (item,) = pqpico_json("list", "ecdsa-p256")
+    (item,) = pqpico_json("list", "ecdsa-p256:mbedtls")
     assert item["operations"]["sign"]["outputs"] == [
         {"name": "sig", "min_bytes": 8, "max_bytes": 72, "encoding": "DER"}
     ]

@@ -162,5 +162,5 @@ def test_the_user_sets_the_supply_and_gets_each_table_as_files(runs, tmp_path):
     pqpico("report", runs["everything"][0].path, "--out", tmp_path / "page.html", *options)
     *_, energy_mj, operations = (tmp_path / "energy.csv").read_text().splitlines()[1].split(",")
     assert (float(energy_mj), float(operations)) == (pytest.approx(0.09, rel=1e-4), 3600 / 0.005 / 0.01)
-    assert "Misses 80.0 ms" in (tmp_path / "signing-tail.md").read_text()
+    assert "Chance of missing 80.0 ms" in (tmp_path / "signing-tail.md").read_text()
     assert (tmp_path / "paper-vii.tex").read_text().startswith(r"\begin{tabular}{llrrr}")

@@ -58,9 +58,9 @@ def energy(contents: Contents) -> Iterator[Block]:
     timed = [entry for entry in contents.entries if any(row.mean for row in entry.figures)]
     if timed:
         yield (
-            f"An estimate, not a measurement: the mean time at a constant {supply}. Set your own with the --voltage, "
-            "--current and --battery options of pqpico report. A battery is taken to give all its nominal energy to "
-            "the computation, and none to the radio or to sleep."
+            f"An estimate, not a measurement: the mean time at a constant {supply}. "
+            "The report command has options for your own supply and battery. A battery is taken to give all its "
+            "nominal energy to the computation, and none to the radio or to sleep."
         )
     for entry in timed:
         rows = []

@@ -34,8 +34,13 @@ def marker(series: Sequence[str], name: str) -> dict[str, object]:
 
 
 def log_axis(title: str, values: Sequence[float]) -> dict[str, object]:
-    is_wide = max(values) > 100 * min(values)
-    return {"type": "log", "title": title, "tickformat": ",~r", "dtick": 1 if is_wide else "D2"}
+    span = max(values) / min(values)
+    return {
+        "type": "log",
+        "title": title,
+        "tickformat": ",~r",
+        "dtick": 1 if span > 100 else "D2" if span > 6 else "D1",
+    }
 
 
 def finish(figure: go.Figure, height: int, **layout: object) -> Chart:
@@ -51,7 +56,7 @@ def finish(figure: go.Figure, height: int, **layout: object) -> Chart:
         template="none",
         height=height,
         font={"family": "system-ui, sans-serif", "size": 12, "color": INK},
-        margin={"l": 8, "r": 16, "t": 32, "b": 8},
+        margin={"l": 8, "r": 16, "t": 32, "b": 48},
         legend={"orientation": "h", "y": 1, "yanchor": "bottom", "x": 1, "xanchor": "right", "traceorder": "normal"},
         xaxis=axis,
         yaxis=axis,
@@ -128,12 +133,16 @@ def bars(series: Mapping[str, Mapping[str, float]], title: str, stacked: bool = 
             orientation="h",
             name=text(name),
             marker_color=colour(list(series), name),
-            texttemplate=None if stacked else "%{x:,.3~r}",
+            texttemplate=None if stacked else "%{x:,.4~r}",
             textposition="auto",
             constraintext="none",
             hovertemplate="%{y}: %{x:,.4~r}",
         )
     names = list(dict.fromkeys(text(row) for values in series.values() for row in values))
     height = ROW_HEIGHT if stacked else 10 + 17 * len(series)
-    layout = {"barmode": "stack" if stacked else "group", "xaxis": {"title": title}, "showlegend": True}
+    layout = {
+        "barmode": "stack" if stacked else "group",
+        "xaxis": {"title": title, "tickformat": ",~r"},
+        "showlegend": True,
+    }
     return in_rows(figure, names, height, **layout) if series else None

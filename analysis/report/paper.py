@@ -44,7 +44,8 @@ def section(contents: Contents) -> Iterator[Block]:
         return
     yield (
         "R. Chhetri measured PQClean and Mbed TLS on one Raspberry Pi Pico (arXiv:2603.19340v4). The published figures "
-        "here are as the paper prints them, and are of another binary. Its table I, of earlier work, has no figures."
+        "here are as the paper prints them, and are of another binary. Its kilocycles are its times at 133 MHz, so they "
+        "are 6.4% high (see below): compare the times. Its table I, of earlier work, has no figures."
     )
     yield Notes(
         [
@@ -73,9 +74,8 @@ def section(contents: Contents) -> Iterator[Block]:
     yield "These can be seen because its author published the logs and the firmware. None changes its measured times."
     for finding in claims.findings([cost for item in ours for cost in item.costs.values()]):
         doubt = " These figures do not bear that out." * (finding.confirmed is False)
-        yield Callout(
-            "note", f"{finding.topic}. The paper says: {finding.paper_says}", finding.evidence + doubt, finding.command
-        )
+        text = f"The paper: {finding.paper_says}\nThe data: {finding.evidence}{doubt}"
+        yield Callout("note", finding.topic, text, finding.command)
 
 
 def _timings(name: str, ours: Sequence[_Ours], belongs: Callable[[str], bool]) -> Table:

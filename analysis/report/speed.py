@@ -65,6 +65,7 @@ def levels(contents: Contents) -> Iterator[Block]:
         if not kems and not signatures:
             continue
         yield from contents.heading(entry)
+        yield "Sizes are in bytes. The mean of ML-DSA signing is computed from its rejections, where it can be."
         yield Pair(
             Figure(
                 _trade_off(kems, ("encaps",), "Public key and ciphertext"),

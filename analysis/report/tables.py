@@ -7,7 +7,7 @@ from pqpico.analysis.costs import Cost
 from pqpico.analysis.export import UNKNOWN, Number, Table, number, significant
 from pqpico.analysis.reconcile import cycle_cells
 from pqpico.analysis.report.contents import Comparison, Entry, operation_title
-from pqpico.analysis.runs import describe_build
+from pqpico.analysis.runs import build_labels, describe_build
 from pqpico.analysis.summary import Figures
 from pqpico.runs.samples import DOES_NOT_FIT
 
@@ -124,14 +124,15 @@ def too_big(entry: Entry) -> Table:
 
 
 def checks(entry: Entry) -> Table:
-    record, rows = entry.run.record, []
+    record, builds, rows = entry.run.record, build_labels(entry.run), []
     for image in record.images:
+        name = f"{image} {builds[image.name]}".rstrip()
         if result := record.checks.get(image.name):
             outcome = f"{len(result.failures)} failed" if result.failures else "passed"
             groups = ("published", "nistkat", "seeded", "damaged", "timed")
-            rows.append((str(image), outcome, result.oracle, *(number(result.cases.get(group)) for group in groups)))
+            rows.append((name, outcome, result.oracle, *(number(result.cases.get(group)) for group in groups)))
         else:
-            rows.append((str(image), "not finished", *[""] * 6))
+            rows.append((name, "not finished", *[""] * 6))
     headings = ("Implementation", "Suites", "Outputs judged by", "Published vectors", "NIST KAT calls")
     return Table.of("checks", (*headings, "Seeded", "Damaged", "Timed"), 3, rows)
 
@@ -162,7 +163,10 @@ def provenance(entry: Entry) -> list[tuple[str, str]]:
         "Made": record.created,
         "Clock": f"{record.clock_mhz} MHz",
         "Seed": record.seed,
-        "Campaign": record.campaign and listed(record.campaign.model_dump()),
+        "Campaign": record.campaign and listed(record.campaign.model_dump(exclude={"messages", "names_msg_bytes"})),
+        "Messages": f"{len(record.campaign.messages)} of the user's own"
+        if record.campaign and record.campaign.messages
+        else None,
         "Timing model": record.timing_model and listed(record.timing_model.model_dump()),
         "Board": record.board and listed(record.board.model_dump(exclude={"probes"})),
         "Versions": listed(dict(record.tools)),

@@ -77,7 +77,7 @@ def _distribution(entry: Entry, modelled: Sequence[_Modelled], deadlines_s: Sequ
         for cost, item, model in modelled
     )
     headings = ("Implementation", "n", "Sample's mean ms", "Mean ms", "Median ms", "p99 ms", "p99.9 ms")
-    missed = (f"Misses {units.show_seconds(seconds)}" for seconds in deadlines_s)
+    missed = (f"Chance of missing {units.show_seconds(seconds)}" for seconds in deadlines_s)
     return Table.of("signing-tail", (*headings, *missed), 1, rows)
 
 

@@ -32,6 +32,10 @@ def _about_run(entry: Entry, prefix: str) -> Iterator[Sentence]:
             f"They were measured by {record.credit}, not by pqpico.",
         )
         return
+    if record.shard:
+        yield Sentence(
+            "note", f"{prefix}This is shard {record.shard} of a campaign.", "`pqpico merge` joins the shards."
+        )
     if not record.complete:
         yield Sentence(
             "bad",
@@ -52,13 +56,22 @@ def _about_run(entry: Entry, prefix: str) -> Iterator[Sentence]:
         cases = sum(
             count for checks in record.checks.values() for group, count in checks.cases.items() if group != "timed"
         )
-        timed = sum(checks.cases.get("timed", 0) for checks in record.checks.values())
+        timed = sum(row.n for row in entry.figures)
         yield Sentence(
             "good",
             f"{prefix}Every answer was right{'' if record.complete else ' so far'}.",
             f"{cases:,} published, seeded and damaged cases passed {place}, "
             f"and the outputs of all {timed:,} timed calls were checked.",
         )
+    results = [(image, record.checks[image.name]) for image in record.images if image.name in record.checks]
+    if unknown := dict.fromkeys(image.scheme for image, checks in results if not checks.had_known_answers):
+        yield Sentence(
+            "note",
+            f"{prefix}There were no known answers for {', '.join(unknown)}.",
+            "The section on checks says what judged the outputs instead.",
+        )
+    if too_big := dict.fromkeys(f"{item.scheme} {item.operation}" for item in record.does_not_fit):
+        yield Sentence("note", f"{prefix}Some operations do not fit the chip:", f"{', '.join(too_big)}.")
     if record.timing_model and record.timing_model.is_projection:
         model = record.timing_model
         flash = (
