@@ -63,13 +63,17 @@ void m0plus_dsa_keygen(const dsa_set *set, uint8_t *pk, uint8_t *sk, const uint8
     m0plus_dsa_hash_finish(sponge, pk, DSA_RHO_BYTES);
     m0plus_sponge_squeeze(sponge, secrets.rho_prime, DSA_HASH_BYTES);
     m0plus_sponge_squeeze(sponge, sk + DSA_K_AT, DSA_KEY_BYTES);
+    /* rho comes from the seed, but is part of the public key. */
+    m0plus_declassify(pk, DSA_RHO_BYTES);
     memcpy(sk, pk, DSA_RHO_BYTES);
 
     for (size_t column = 0; column < set->l; column++) {
         sample_secret(set, sk, secrets.rho_prime, column, scratch);
+        if (transforms) {
+            m0plus_dsa_transform(transforms[column], sk + dsa_s1_at(set, column), &set->s);
+        }
     }
     const dsa_vector s1 = {sk + dsa_s1_at(set, 0), &set->s, set->l, transforms};
-    m0plus_dsa_transform_all(&s1);
 
     for (size_t row = 0; row < set->k; row++) {
         m0plus_dsa_multiply_row(secrets.t, pk, row, &s1, scratch);

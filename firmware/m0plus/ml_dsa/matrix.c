@@ -1,43 +1,41 @@
 /* An entry of A goes into its product a block of SHAKE128 at a time, and is never whole. */
 #include "ml_dsa/matrix.h"
 
-#include <string.h>
-
 #include "common/secrets.h"
+#include "keccak/keccak.h"
 
 #define GROUP_CANDIDATES 8
-#define GROUP_BYTES (3 * GROUP_CANDIDATES)
-#define BLOCK_GROUPS (M0PLUS_SHAKE128_RATE / GROUP_BYTES)
+#define BLOCK_GROUPS (M0PLUS_SHAKE128_RATE / (3 * GROUP_CANDIDATES))
 
-static void start_entry(const uint8_t *rho, size_t row, size_t column, dsa_scratch *scratch) {
-    uint8_t *seed = (uint8_t *)scratch->block;
-    memcpy(seed, rho, DSA_RHO_BYTES);
-    seed[DSA_RHO_BYTES] = (uint8_t)column;
-    seed[DSA_RHO_BYTES + 1] = (uint8_t)row;
-    /* rho is part of the public key, though it comes from the seed or is read from sk. */
-    m0plus_declassify(seed, DSA_RHO_BYTES);
+OUT_OF_LINE static void start_entry(const uint8_t *rho, size_t row, size_t column,
+                                    dsa_scratch *scratch) {
+    const uint8_t suffix[] = {(uint8_t)column, (uint8_t)row};
     m0plus_sponge_start(&scratch->sponge, M0PLUS_SHAKE128_RATE);
-    m0plus_sponge_absorb(&scratch->sponge, seed, DSA_RHO_BYTES + 2);
+    m0plus_sponge_absorb(&scratch->sponge, rho, DSA_RHO_BYTES);
+    m0plus_sponge_absorb(&scratch->sponge, suffix, sizeof suffix);
     m0plus_sponge_finish(&scratch->sponge, M0PLUS_SHAKE_SUFFIX);
 }
 
-/* Puts the coefficients from `done` on in scratch->block, and returns how many: up to 56. */
-static size_t continue_entry(size_t done, dsa_scratch *scratch) {
-    size_t wanted = DSA_N - done;
-    size_t groups = (wanted + GROUP_CANDIDATES - 1) / GROUP_CANDIDATES;
-    groups = groups < BLOCK_GROUPS ? groups : BLOCK_GROUPS;
-    uint8_t *bytes = (uint8_t *)scratch->block + sizeof scratch->block - M0PLUS_SHAKE128_RATE;
-    m0plus_sponge_squeeze(&scratch->sponge, bytes, groups * GROUP_BYTES);
-    size_t count = m0plus_dsa_take_uniform(scratch->block, bytes, groups);
+/* Takes coefficients from the next block until it has as many as wanted, and returns how many it
+ * has. It writes up to 56, and up to 7 more than wanted. */
+OUT_OF_LINE static size_t continue_entry(int32_t *p, size_t wanted, uint32_t state[50]) {
+    size_t count = 0;
+    m0plus_keccak_permute(state);
+    for (size_t left = BLOCK_GROUPS; left && count < wanted;) {
+        size_t groups = (wanted - count + GROUP_CANDIDATES - 1) / GROUP_CANDIDATES;
+        groups = groups < left ? groups : left;
+        count += m0plus_dsa_take_uniform(p + count, state, groups);
+        state += 3 * groups;
+        left -= groups;
+    }
     return count < wanted ? count : wanted;
 }
 
-void m0plus_dsa_expand_entry(dsa_poly entry, const uint8_t *rho, size_t row, size_t column,
+void m0plus_dsa_expand_entry(int32_t *entry, const uint8_t *rho, size_t row, size_t column,
                              dsa_scratch *scratch) {
     start_entry(rho, row, column, scratch);
-    for (size_t done = 0, count; done < DSA_N; done += count) {
-        count = continue_entry(done, scratch);
-        memcpy(entry + done, scratch->block, count * sizeof *entry);
+    for (size_t done = 0; done < DSA_N;) {
+        done += continue_entry(entry + done, DSA_N - done, scratch->sponge.state);
     }
 }
 
@@ -45,7 +43,7 @@ void m0plus_dsa_add_entry_product(dsa_compact *sum, const uint8_t *rho, size_t r
                                   dsa_scratch *scratch) {
     start_entry(rho, row, column, scratch);
     for (size_t done = 0; done < DSA_N;) {
-        size_t count = continue_entry(done, scratch);
+        size_t count = continue_entry(scratch->block, DSA_N - done, scratch->sponge.state);
         for (size_t j = 0; j < count; j++, done++) {
             dsa_store(
                 sum, done,
@@ -54,15 +52,9 @@ void m0plus_dsa_add_entry_product(dsa_compact *sum, const uint8_t *rho, size_t r
     }
 }
 
-void m0plus_dsa_transform(dsa_poly p, const dsa_vector *vector, size_t column) {
-    vector->format->unpack(p, vector->packed + column * vector->format->poly_bytes, DSA_N);
+void m0plus_dsa_transform(dsa_poly p, const uint8_t *packed, const dsa_format *format) {
+    format->unpack(p, packed, DSA_N);
     m0plus_dsa_ntt(p);
-}
-
-void m0plus_dsa_transform_all(const dsa_vector *vector) {
-    for (size_t column = 0; vector->transforms && column < vector->length; column++) {
-        m0plus_dsa_transform(vector->transforms[column], vector, column);
-    }
 }
 
 void m0plus_dsa_multiply_row(dsa_poly product, const uint8_t *rho, size_t row,
@@ -73,11 +65,13 @@ void m0plus_dsa_multiply_row(dsa_poly product, const uint8_t *rho, size_t row,
         if (vector->transforms) {
             factor = vector->transforms[column];
         } else {
-            m0plus_dsa_transform(scratch->poly, vector, column);
+            const dsa_format *format = vector->format;
+            m0plus_dsa_transform(scratch->poly, vector->packed + column * format->poly_bytes,
+                                 format);
         }
         start_entry(rho, row, column, scratch);
         for (size_t done = 0, count; done < DSA_N; done += count) {
-            count = continue_entry(done, scratch);
+            count = continue_entry(scratch->block, DSA_N - done, scratch->sponge.state);
             m0plus_dsa_multiply_add(product + done, scratch->block, factor + done, count);
         }
     }

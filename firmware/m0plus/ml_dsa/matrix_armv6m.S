@@ -1,45 +1,88 @@
+/* Candidates straight from the interleaved state, with no bytes in between. */
 #include "common/assembly.inc"
 #include "ml_dsa/ring.h"
 #if M0PLUS_ASSEMBLY
+#include "keccak/lanes.inc"
 
-.macro take candidate
-    cmp \candidate, lr
+/* Leaves the lane's halfwords 0 and 2 in r2, and 1 and 3 in r3. */
+.macro next_lane
+    ldr r3, [r1, #ODD_BYTES]
+    ldm r1!, {r2}
+    exchange 1, r6
+    exchange 2, r7
+    ldr r5, =0x0f0f0f0f
+    exchange 4, r5
+    mov r5, r8
+    exchange 8, r5
+.endm
+
+/* r5 has a candidate's low `to` bits, and `word` the rest from bit `from` on. */
+.macro take word, from, to
+    .if \from
+    lsrs r4, \word, #\from
+    lsls r4, #9 + \to
+    .else
+    lsls r4, \word, #9 + \to
+    .endif
+    lsrs r4, #9
+    orrs r4, r5
+    cmp r4, lr
     bhs 2f
-    stm r0!, {\candidate}
+    stm r0!, {r4}
 2:
 .endm
 
-/* Three words hold four candidates. r0: p, r1: bytes, r3: 2^23 - 1, r12: the bytes' end, lr: q. */
+/* r0: p, r1: lanes, r6 to r8: masks, r9: the last lane's r3, r12: the lanes' end, lr: q. */
 function m0plus_dsa_take_uniform
-    push {r0, r4-r7, lr}
-    movs r3, #24
+    mov r3, r8
+    push {r3-r7, lr}
+    mov r3, r9
+    push {r0, r3}
+    movs r3, #3 * 4
     muls r2, r3
     adds r2, r1
     mov r12, r2
     ldr r3, =DSA_Q
     mov lr, r3
-    ldr r3, =0x7fffff
-1:  .rept 2
-    ldm r1!, {r4-r6}
-    lsrs r7, r4, #24
-    ands r4, r3
-    take r4
-    lsls r4, r5, #8
-    orrs r4, r7
-    ands r4, r3
-    take r4
+    ldr r6, =0x55555555
+    ldr r7, =0x33333333
+    ldr r3, =0x00ff00ff
+    mov r8, r3
+
+1:  next_lane
+    uxth r5, r2
+    take r3, 0, 16
+    uxth r5, r3
+    lsrs r5, #8
+    take r2, 16, 8
+    mov r9, r3
+
+    next_lane
+    mov r5, r9
     lsrs r5, #16
-    lsls r4, r6, #16
-    orrs r4, r5
-    ands r4, r3
-    take r4
-    lsrs r6, #8
-    ands r6, r3
-    take r6
-    .endr
+    take r2, 0, 16
+    uxth r5, r2
+    lsrs r5, #8
+    take r3, 0, 8
+    lsrs r5, r2, #16
+    take r3, 16, 16
+    mov r9, r3
+
+    next_lane
+    mov r5, r9
+    lsrs r5, #24
+    take r2, 0, 8
+    uxth r5, r3
+    take r2, 16, 16
+    lsrs r5, r2, #24
+    take r3, 16, 8
     cmp r1, r12
-    bne 1b
-    pop {r1}
+    beq 3f
+    b 1b /* Too far for a conditional branch. */
+
+3:  pop {r1-r3}
+    mov r9, r2
+    mov r8, r3
     subs r0, r1
     lsrs r0, #2
     pop {r4-r7, pc}

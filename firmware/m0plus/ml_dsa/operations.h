@@ -15,9 +15,8 @@ typedef struct {
     const dsa_set *set;
     uint8_t *sig;
     const uint8_t *sk;
-    dsa_compact *w; /* Room for k. */
-    /* Room for l and for k * l, or both NULL to sample A again at each try. */
-    dsa_poly *transforms, *matrix;
+    dsa_compact *w;   /* Room for k. */
+    dsa_poly *matrix; /* Room for k * l and then l more, or NULL to sample A again at each try. */
 } dsa_signer;
 
 int m0plus_dsa_sign(const dsa_signer *signer, const dsa_message *message, const uint8_t *rnd);

@@ -14,7 +14,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "common/twin.h"
+#include "common/secrets.h"
 
 typedef int32_t dsa_poly[DSA_N];
 
@@ -38,6 +38,11 @@ M0PLUS_ROUTINE(void, m0plus_dsa_inverse_ntt, (dsa_poly p));
 M0PLUS_ROUTINE(void, m0plus_dsa_multiply_add,
                (int32_t *sum, const int32_t *a, const int32_t *b, size_t count));
 
+/* q, hidden from the compiler, which would turn a one-cycle multiplication by it into six steps. */
+static inline uint32_t dsa_q(void) {
+    return m0plus_opaque(DSA_Q);
+}
+
 /* sum + a * b mod q. In: 0 <= a, b < q and 0 <= sum < 1.3 q. Out: 0 <= result < 1.3 q.
  *
  * 1 / q is a little over 2^-23 + 2^-33, so the estimate is never high. It is low by under 254 for
@@ -45,15 +50,16 @@ M0PLUS_ROUTINE(void, m0plus_dsa_multiply_add,
  * under 266 q, and the last step under 2^23 + 266 * 2^13. */
 static inline int32_t dsa_multiply_add(int32_t sum, int32_t a, int32_t b) {
     uint32_t high = ((uint32_t)a >> 7) * ((uint32_t)b >> 7);
-    uint32_t rest = (uint32_t)a * (uint32_t)b - ((high >> 9) + (high >> 19)) * DSA_Q;
+    uint32_t rest = (uint32_t)a * (uint32_t)b - ((high >> 9) + (high >> 19)) * dsa_q();
     rest += (uint32_t)sum;
-    return (int32_t)(rest - (rest >> 23) * DSA_Q);
+    return (int32_t)(rest - (rest >> 23) * dsa_q());
 }
 
 /* In: |a| < 255 q. Out: 0 <= result < q. After the first step, |a| <= 2^22 + 255 * 2^13 < q. */
 static inline int32_t dsa_reduce(int32_t a) {
-    a -= ((a + (1 << 22)) >> 23) * DSA_Q;
-    return a + (a >> 31 & DSA_Q);
+    int32_t q = (int32_t)dsa_q();
+    a -= ((a + (1 << 22)) >> 23) * q;
+    return a + (a >> 31 & q);
 }
 
 #endif

@@ -36,7 +36,8 @@ void m0plus_dsa_power2round(dsa_poly t, dsa_poly s2);
  *
  * That last bit is all that a hint needs of w1: adding d to w changes w1 exactly when low + 2 * d
  * leaves [1, 4 * gamma2 + 1], for |d| <= 2 * gamma2. */
-void m0plus_dsa_decompose(dsa_poly w, dsa_compact *low, const dsa_rounding *rounding);
+M0PLUS_ROUTINE(void, m0plus_dsa_decompose,
+               (dsa_poly w, dsa_compact *low, int32_t gamma2, int32_t reciprocal));
 
 /* Algorithm 40 for a hint of 1, on what m0plus_dsa_decompose gave. It branches: for public data. */
 int32_t m0plus_dsa_use_hint(int32_t w1, int32_t low, const dsa_rounding *rounding);

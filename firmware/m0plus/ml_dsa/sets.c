@@ -67,9 +67,8 @@ static const dsa_set set_87 = {
         uint8_t *sig, const uint8_t *message, size_t message_bytes, const uint8_t *context,        \
         size_t context_bytes, const uint8_t *sk, const uint8_t *rnd) {                             \
         dsa_compact w[k];                                                                          \
-        room(transforms, l);                                                                       \
-        room(matrix, (k) * (l));                                                                   \
-        const dsa_signer signer = {&set_##level, sig, sk, w, transforms, matrix};                  \
+        room(matrix, (k) * (l) + (l));                                                             \
+        const dsa_signer signer = {&set_##level, sig, sk, w, matrix};                              \
         const dsa_message parts = {message, message_bytes, context, context_bytes};                \
         return m0plus_dsa_sign(&signer, &parts, rnd);                                              \
     }                                                                                              \

@@ -17,10 +17,19 @@
 
 typedef struct {
     dsa_scratch scratch;
-    dsa_challenge c;
     uint8_t mu[DSA_HASH_BYTES];
     uint8_t mask_seed[DSA_HASH_BYTES]; /* rho'' */
 } signing;
+
+/* c waits in the hints' place, whose omega + k bytes are more than tau in every set. */
+static uint8_t *challenge(const dsa_signer *signer) {
+    return signer->sig + dsa_hints_at(signer->set);
+}
+
+/* y's transforms follow A. */
+static dsa_poly *transforms(const dsa_signer *signer) {
+    return signer->matrix + signer->set->k * signer->set->l;
+}
 
 /* Makes public whether a check found anything, and nothing else of its result. */
 static bool passed(int32_t found) {
@@ -31,7 +40,7 @@ static bool passed(int32_t found) {
 
 /* skDecode leaves this unchecked, but a larger coefficient would overflow a lane of its product.
  * A field is above 2 * eta if it has the top bit and any other. */
-static bool secrets_are_in_range(const dsa_set *set, const uint8_t *sk) {
+OUT_OF_LINE static bool secrets_are_in_range(const dsa_set *set, const uint8_t *sk) {
     size_t bits = set->eta == 2 ? 3 : 4;
     uint32_t other_bits = set->eta == 2 ? 033333333 : 0x77777777, found = 0;
     const uint8_t *end = sk + dsa_t0_at(set, 0);
@@ -82,13 +91,16 @@ static void expand_matrix(const dsa_signer *signer, dsa_scratch *scratch) {
     }
 }
 
-/* With no room for A or for y's transforms: a column at a time, into all of w. */
-static void multiply_by_columns(const dsa_signer *signer, const dsa_vector *y,
-                                dsa_scratch *scratch) {
-    m0plus_wipe(signer->w, signer->set->k * sizeof *signer->w);
-    for (size_t column = 0; column < y->length; column++) {
-        m0plus_dsa_transform(scratch->poly, y, column);
-        for (size_t row = 0; row < signer->set->k; row++) {
+/* Transforms y. With no room to keep the transforms, each goes into every row of w at once. */
+static void take_in_mask(const dsa_signer *signer, dsa_scratch *scratch) {
+    const dsa_set *set = signer->set;
+    if (!signer->matrix) {
+        m0plus_wipe(signer->w, set->k * sizeof *signer->w);
+    }
+    for (size_t column = 0; column < set->l; column++) {
+        int32_t *y = signer->matrix ? transforms(signer)[column] : scratch->poly;
+        m0plus_dsa_transform(y, signer->sig + dsa_z_at(set, column), &set->z);
+        for (size_t row = 0; !signer->matrix && row < set->k; row++) {
             m0plus_dsa_add_entry_product(&signer->w[row], signer->sk, row, column, scratch);
         }
     }
@@ -100,7 +112,7 @@ static void get_row(dsa_poly w, const dsa_signer *signer, size_t row) {
         size_t l = signer->set->l;
         m0plus_wipe(w, sizeof(dsa_poly));
         for (size_t column = 0; column < l; column++) {
-            m0plus_dsa_multiply_add(w, signer->matrix[row * l + column], signer->transforms[column],
+            m0plus_dsa_multiply_add(w, signer->matrix[row * l + column], transforms(signer)[column],
                                     DSA_N);
         }
     } else {
@@ -114,30 +126,26 @@ static void get_row(dsa_poly w, const dsa_signer *signer, size_t row) {
 static void commit(const dsa_signer *signer, signing *state) {
     const dsa_set *set = signer->set;
     dsa_scratch *scratch = &state->scratch;
-    const dsa_vector y = {signer->sig + dsa_z_at(set, 0), &set->z, set->l, signer->transforms};
-    if (signer->matrix) {
-        m0plus_dsa_transform_all(&y);
-    } else {
-        multiply_by_columns(signer, &y, scratch);
-    }
+    take_in_mask(signer, scratch);
     m0plus_dsa_hash_start(&scratch->sponge, state->mu, DSA_HASH_BYTES);
     for (size_t row = 0; row < set->k; row++) {
         get_row(scratch->poly, signer, row);
         m0plus_dsa_inverse_ntt(scratch->poly);
-        m0plus_dsa_decompose(scratch->poly, &signer->w[row], &set->rounding);
+        m0plus_dsa_decompose(scratch->poly, &signer->w[row], set->rounding.gamma2,
+                             set->rounding.reciprocal);
         m0plus_dsa_hash_w1(&scratch->sponge, scratch->poly, set, scratch);
     }
     m0plus_dsa_hash_finish(&scratch->sponge, signer->sig, set->c_tilde_bytes);
     /* Public even if this try is rejected: it is a hash of a w1 that then stays unknown, and
      * SampleInBall's own time depends on it. */
     m0plus_declassify(signer->sig, set->c_tilde_bytes);
-    m0plus_dsa_sample_challenge(&state->c, signer->sig, set, scratch);
+    m0plus_dsa_sample_challenge(challenge(signer), signer->sig, set, scratch);
 }
 
 /* Puts c times the polynomial of s1 or s2 at an offset of the key in scratch.poly. */
 static void multiply_secret(const dsa_signer *signer, signing *state, size_t offset) {
     signer->set->s.unpack(state->scratch.poly, signer->sk + offset, DSA_N);
-    m0plus_dsa_multiply_secret(&state->c, signer->set->eta, &state->scratch);
+    m0plus_dsa_multiply_secret(challenge(signer), signer->set, &state->scratch);
 }
 
 /* The next two stop at the first polynomial that fails, which shows which one did. A coefficient of
@@ -188,7 +196,7 @@ static bool hints_pass(const dsa_signer *signer, signing *state) {
     for (size_t row = 0; row < set->k; row++) {
         m0plus_dsa_unpack_t13(scratch->poly, signer->sk + dsa_t0_at(set, row), DSA_N);
         for (size_t first = 0; first < DSA_N; first += DSA_QUARTER) {
-            m0plus_dsa_multiply_t0(&state->c, first, scratch);
+            m0plus_dsa_multiply_t0(first, challenge(signer), set, scratch);
             found |= m0plus_dsa_check(scratch->quarter, DSA_QUARTER, gamma2);
             spare -= (int32_t)m0plus_dsa_make_hints(&signer->w[row], first, scratch->quarter,
                                                     DSA_QUARTER, gamma2);
@@ -200,7 +208,7 @@ static bool hints_pass(const dsa_signer *signer, signing *state) {
 }
 
 /* Algorithm 20. */
-static void pack_hints(const dsa_signer *signer) {
+OUT_OF_LINE static void pack_hints(const dsa_signer *signer) {
     const dsa_set *set = signer->set;
     uint8_t *positions = signer->sig + dsa_hints_at(set);
     m0plus_wipe(positions, set->omega);
@@ -217,14 +225,21 @@ static void pack_hints(const dsa_signer *signer) {
     }
 }
 
+static int fail(const dsa_signer *signer, int status) {
+    m0plus_wipe(signer->sig, dsa_sig_bytes(signer->set));
+    return status;
+}
+
 int m0plus_dsa_sign(const dsa_signer *signer, const dsa_message *message, const uint8_t *rnd) {
     const dsa_set *set = signer->set;
     if (message->context_bytes > M0PLUS_ML_DSA_MAX_CONTEXT_BYTES) {
-        return M0PLUS_ML_DSA_CONTEXT_TOO_LONG;
+        return fail(signer, M0PLUS_ML_DSA_CONTEXT_TOO_LONG);
     }
     if (!secrets_are_in_range(set, signer->sk)) {
-        return M0PLUS_ML_DSA_INVALID_SECRET_KEY;
+        return fail(signer, M0PLUS_ML_DSA_INVALID_SECRET_KEY);
     }
+    /* The secret key starts with rho, which is part of the public key. */
+    m0plus_declassify(signer->sk, DSA_RHO_BYTES);
     signing state;
     derive_seeds(&state, signer->sk, message, rnd);
     if (signer->matrix) {
@@ -240,14 +255,12 @@ int m0plus_dsa_sign(const dsa_signer *signer, const dsa_message *message, const 
     }
     if (accepted) {
         pack_hints(signer);
-    } else {
-        m0plus_wipe(signer->sig, dsa_sig_bytes(set));
     }
 
     m0plus_wipe(&state, sizeof state);
     m0plus_wipe(signer->w, set->k * sizeof *signer->w);
-    if (signer->transforms) {
-        m0plus_wipe(signer->transforms, set->l * sizeof *signer->transforms);
+    if (signer->matrix) {
+        m0plus_wipe(transforms(signer), set->l * sizeof(dsa_poly));
     }
-    return accepted ? M0PLUS_ML_DSA_OK : M0PLUS_ML_DSA_INVALID_SECRET_KEY;
+    return accepted ? M0PLUS_ML_DSA_OK : fail(signer, M0PLUS_ML_DSA_INVALID_SECRET_KEY);
 }

@@ -30,11 +30,16 @@ static bool hints_are_well_formed(const dsa_set *set, const uint8_t *positions) 
     return true;
 }
 
-static bool z_is_short(const dsa_set *set, const uint8_t *sig, dsa_poly z) {
-    for (size_t column = 0; column < set->l; column++) {
-        set->z.unpack(z, sig + dsa_z_at(set, column), DSA_N);
-        if (m0plus_dsa_check(z, DSA_N, set->gamma1 - set->beta) < 0) {
+/* Also fills z->transforms, if there is room for them. */
+static bool z_is_short(const dsa_set *set, const dsa_vector *z, dsa_poly spare) {
+    for (size_t column = 0; column < z->length; column++) {
+        int32_t *p = z->transforms ? z->transforms[column] : spare;
+        set->z.unpack(p, z->packed + column * set->z.poly_bytes, DSA_N);
+        if (m0plus_dsa_check(p, DSA_N, set->gamma1 - set->beta) < 0) {
             return false;
+        }
+        if (z->transforms) {
+            m0plus_dsa_ntt(p);
         }
     }
     return true;
@@ -47,8 +52,12 @@ int m0plus_dsa_verify(const dsa_set *set, const uint8_t *sig, size_t sig_bytes,
     if (message->context_bytes > M0PLUS_ML_DSA_MAX_CONTEXT_BYTES) {
         return M0PLUS_ML_DSA_CONTEXT_TOO_LONG;
     }
-    if (sig_bytes != dsa_sig_bytes(set) || !hints_are_well_formed(set, sig + dsa_hints_at(set)) ||
-        !z_is_short(set, sig, w)) {
+    if (sig_bytes != dsa_sig_bytes(set)) {
+        return M0PLUS_ML_DSA_INVALID_SIGNATURE;
+    }
+    const uint8_t *positions = sig + dsa_hints_at(set), *ends = positions + set->omega;
+    const dsa_vector z = {sig + dsa_z_at(set, 0), &set->z, set->l, transforms};
+    if (!hints_are_well_formed(set, positions) || !z_is_short(set, &z, w)) {
         return M0PLUS_ML_DSA_INVALID_SIGNATURE;
     }
 
@@ -59,17 +68,13 @@ int m0plus_dsa_verify(const dsa_set *set, const uint8_t *sig, size_t sig_bytes,
     m0plus_dsa_hash_message(&commitment, digest, digest, message);
     m0plus_dsa_hash_start(&commitment, digest, DSA_HASH_BYTES);
 
-    dsa_challenge c;
-    m0plus_dsa_sample_challenge(&c, sig, set, &scratch);
-    const dsa_vector z = {sig + dsa_z_at(set, 0), &set->z, set->l, transforms};
-    m0plus_dsa_transform_all(&z);
-
-    const uint8_t *positions = sig + dsa_hints_at(set), *ends = positions + set->omega;
+    uint8_t c[DSA_CHALLENGE_BYTES(DSA_MAX_TAU)];
+    m0plus_dsa_sample_challenge(c, sig, set, &scratch);
     for (size_t row = 0, hint = 0; row < set->k; row++) {
         m0plus_dsa_multiply_row(w, pk, row, &z, &scratch);
         m0plus_dsa_unpack_t10(scratch.poly, pk + dsa_t1_at(row), DSA_N);
-        m0plus_dsa_subtract_t1_product(w, &c, &scratch);
-        m0plus_dsa_decompose(w, &scratch.compact, &set->rounding);
+        m0plus_dsa_subtract_t1_product(w, c, set, &scratch);
+        m0plus_dsa_decompose(w, &scratch.compact, set->rounding.gamma2, set->rounding.reciprocal);
         for (; hint < ends[row]; hint++) {
             size_t j = positions[hint];
             w[j] = m0plus_dsa_use_hint(w[j], dsa_load(&scratch.compact, j), &set->rounding);

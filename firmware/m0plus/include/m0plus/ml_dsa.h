@@ -4,8 +4,8 @@
  *
  * keygen  Algorithm 6. The seed must be fresh from an approved random generator, and is secret.
  * sign    Algorithm 2. rnd is fresh randomness for hedged signing, or NULL for deterministic
- *         signing. The signature's buffer holds secrets while the call runs, so nothing else may
- *         read it until then. It holds none afterwards, whatever the status.
+ *         signing. As an exception, it may be in the signature's buffer. That buffer holds secrets
+ *         while the call runs, so nothing else may read it then. A call that fails zeroes it.
  * verify  Algorithm 3.
  *
  * A message or context of no bytes may be NULL.

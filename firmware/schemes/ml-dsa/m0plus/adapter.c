@@ -12,10 +12,9 @@ PQ_RUN(keygen) {
 
 PQ_RUN(sign) {
     const pq_input *sk = &call->in[0], *msg = &call->in[1], *ctx = &call->in[2];
-    uint8_t rnd[M0PLUS_ML_DSA_RND_BYTES];
-    pq_randombytes(rnd, sizeof rnd);
-    return API(sign)(call->out[0].data, msg->data, msg->bytes, ctx->data, ctx->bytes, sk->data,
-                     rnd);
+    uint8_t *sig = call->out[0].data, *rnd = sig;
+    pq_randombytes(rnd, M0PLUS_ML_DSA_RND_BYTES);
+    return API(sign)(sig, msg->data, msg->bytes, ctx->data, ctx->bytes, sk->data, rnd);
 }
 
 PQ_RUN(verify) {
