@@ -44,8 +44,8 @@ def section(contents: Contents) -> Iterator[Block]:
         return
     yield (
         "R. Chhetri measured PQClean and Mbed TLS on one Raspberry Pi Pico (arXiv:2603.19340v4). The published figures "
-        "here are as the paper prints them, and are of another binary. Its kilocycles are its times at 133 MHz, so they "
-        "are 6.4% high (see below): compare the times. Its table I, of earlier work, has no figures."
+        "here are as the paper prints them, and are of another binary. Its kilocycles are its times at 133 MHz, so "
+        "they are 6.4% high (see below): compare the times. Its table I, of earlier work, has no figures."
     )
     yield Notes(
         [
