@@ -1,6 +1,6 @@
 """What a handshake costs one side: time, RAM at its peak, and bytes and frames on the wire."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -42,8 +42,7 @@ class Traffic:
     """By link. Each flight starts a frame."""
 
     @staticmethod
-    def of(flights: Iterable[bytes]) -> "Traffic":
-        lengths = [len(flight) for flight in flights]
+    def of(lengths: Sequence[int]) -> "Traffic":
         counts = {link: sum(frames(length, payload) for length in lengths) for link, payload in LINKS.items()}
         return Traffic(sum(lengths), counts)
 

@@ -71,8 +71,8 @@ def play_role(handshake: Handshake, side: Side, target: Target, images: dict[Par
         time_ms=round(cycles / images["kem"].record.settings.clock_mhz / 1000, 3),
         ram=ram,
         flash_bytes=linked.flash_bytes,
-        sent=Traffic.of(flight for sender, flight in exchange.flights if sender == side),
-        received=Traffic.of(flight for sender, flight in exchange.flights if sender != side),
+        sent=Traffic.of([len(flight) for sender, flight in exchange.flights if sender == side]),
+        received=Traffic.of([len(flight) for sender, flight in exchange.flights if sender != side]),
         steps=steps,
     )
 

@@ -9,6 +9,9 @@ from pqpico.handshake.suite import Part, Suite, most_bytes
 Side = Literal["client", "server"]
 SIDES: tuple[Side, Side] = ("client", "server")
 
+Inputs = Mapping[str, tuple[str | bytes, ...]]
+"""Each field is buffers and constants, end to end."""
+
 LONG_TERM_KEYS: dict[Side, tuple[str, ...]] = {"client": ("server_pk",), "server": ("server_pk", "server_sk")}
 """What each side holds from before the handshake until after it."""
 
@@ -20,8 +23,7 @@ class Step:
     side: Side
     part: Part
     operation: str
-    inputs: Mapping[str, tuple[str | bytes, ...]]
-    """Each is buffers and constants, end to end."""
+    inputs: Inputs
     outputs: Mapping[str, str] = field(default_factory=dict)
     cuts: Mapping[str, slice] = field(default_factory=dict)
     """For an input that is only a part of its buffer."""
@@ -67,7 +69,7 @@ def script(suite: Suite) -> Script:
         return Step(side, "hash", "hash", {"msg": (label(suite), "server_pk", "share", "reply")}, {"digest": "signed"})
 
     def derive_keys(side: Side) -> Script:
-        secrets = {"ikm": ("secret",), "salt": ("transcript",), "info": (b"client's first message",)}
+        secrets: Inputs = {"ikm": ("secret",), "salt": ("transcript",), "info": (b"client's first message",)}
         return [
             Step(side, "hash", "hash", {"msg": ("signed", "signature")}, {"digest": "transcript"}),
             Step(side, "kdf", "derive", secrets, {"okm": "keys"}),
