@@ -3,11 +3,11 @@
 import itertools
 import os
 import shutil
-import signal
 import subprocess
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from robot import result, running
@@ -25,9 +25,10 @@ TOP_SUITE = "pqpico"
 _PYTHON = (sys.executable, "-P", "-m")
 
 
-def start(
+@contextmanager
+def started(
     record: RunRecord, batches: Sequence[Sequence[ImageRecord]], description: job.Job, processes: int, scratch: Path
-) -> "subprocess.Popen[bytes]":
+) -> "Iterator[subprocess.Popen[bytes]]":
     """Each batch has a process of its own, and they are begun in the order given."""
     names = _suite_names(record.images)
     for image in itertools.chain(*batches):
@@ -43,7 +44,7 @@ def start(
         *("--listener", f"{__name__}.Listener"),
     ]
     with (scratch / "pabot.log").open("wb") as log:
-        return subprocess.Popen(
+        pabot = subprocess.Popen(
             [*_PYTHON, __name__, *options, TOP_SUITE],
             cwd=scratch,  # it leaves files where it runs
             env={
@@ -57,6 +58,10 @@ def start(
             stderr=subprocess.STDOUT,
             start_new_session=True,  # Ctrl-C is ours to handle
         )
+    try:
+        yield pabot
+    finally:
+        pabot.communicate()  # closes its standard input, and waits
 
 
 def last_words(scratch: Path) -> str:
@@ -89,9 +94,16 @@ class Listener:
         job.Job.of_this_process().tell(job.Notice(output=path))
 
 
-if __name__ == "__main__":
+def _main() -> None:
     from pabot import pabot
 
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    job.when_orphaned(lambda: signal.raise_signal(signal.SIGINT))
+    def begin_no_more() -> None:
+        # The Robot processes have the same standard input, and end by themselves. pabot waits for them.
+        pabot.CTRL_C_PRESSED = True
+
+    job.when_orphaned(begin_no_more)
     pabot.main()
+
+
+if __name__ == "__main__":
+    _main()

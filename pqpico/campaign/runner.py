@@ -66,10 +66,9 @@ class _Runner:
         )
         images = list(self._waiting.values())
         batches = [[images[at] for at in batch] for batch in estimating.batches(list(self._left_ms.values()), jobs)]
-        # Leaving closes pabot's standard input, and waits for it to end.
         with (
             notices.open("rb") as file,
-            parallel.start(self._run.record, batches, description, jobs, scratch) as pabot,
+            parallel.started(self._run.record, batches, description, jobs, scratch) as pabot,
         ):
             unread, ended = b"", False
             while not ended:

@@ -95,7 +95,6 @@ class Bench:
             self._opened.close()
 
     def _end_now(self, number: int, frame: FrameType | None) -> None:
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)  # pabot sends one too
         try:
             self.close()
         finally:
