@@ -23,6 +23,7 @@ PUBLISHED = {
     "ml-dsa-65": {"keygen": (68402, 61112), "sign": (None, 79488), "verify": (72210, 57608)},
     "ml-dsa-87": {"keygen": (114243, 97792), "sign": (None, 122496), "verify": (120225, 92712)},
 }
+BASELINES = ("rsa-2048", "ecdsa-p256", "ecdh-p256")
 SMALL = ("ml-kem-512:clean", "ecdsa-p256:mbedtls", "--operation", "keygen", "--runs", 40, "--seed", 5)
 
 
@@ -61,14 +62,16 @@ class TestTheQuickCampaign:
                 assert abs(max(self.figures(quick, scheme, operation, "stack_bytes")) - stack_bytes) <= 300
 
     def test_every_operation_but_rsa_keygen_ran_and_has_every_figure(self, quick):
-        listed = {(item["scheme"], operation) for item in pqpico_json("list") for operation in item["operations"]}
+        images = {(image["scheme"], image["impl"]) for image in record_of(quick)["images"]}
+        assert images >= {(scheme, "clean") for scheme in PUBLISHED} | {(name, "mbedtls") for name in BASELINES}
+        listed = {(item["scheme"], item["impl"], name) for item in pqpico_json("list") for name in item["operations"]}
         rows = rows_of(quick)
-        assert listed - {(row["scheme"], row["operation"]) for row in rows} == {("rsa-2048", "keygen")}
+        ran = {(row["scheme"], row["impl"], row["operation"]) for row in rows}
+        assert {item for item in listed if item[:2] in images} - ran == {("rsa-2048", "mbedtls", "keygen")}
         for row in rows:
             assert row["status"] == "0"
-            assert all(
-                int(row[name]) > 0 for name in ("cycles", "instructions", "xip_accesses", "stack_bytes", "heap_bytes")
-            )
+            assert all(int(row[name]) > 0 for name in ("cycles", "instructions", "xip_accesses", "stack_bytes"))
+            assert (int(row["heap_bytes"]) > 0) == (row["impl"] in ("clean", "mbedtls"))
             if row["run"] == "1":
                 assert int(row["cycles_low"]) < int(row["cycles"]) < int(row["cycles_high"])
 
