@@ -7,16 +7,28 @@ import sys
 
 import pytest
 
-from pqpico import cache, tools
+from pqpico import cache, catalog, tools
+from pqpico.build.builder import build, build_each
+from pqpico.build.footprint import footprint
+from pqpico.build.settings import BuildSettings
+from pqpico.catalog.manifest import Manifest
 from pqpico.sources import picotool, pins, toolchain
 from tests.support import ROOT, SCHEMES, image_of, pqpico, pqpico_json, record_of
+from tests.test_folders import kernel
 
 pytestmark = pytest.mark.xdist_group("build")
 
 
+def test_every_image_builds_and_has_each_operations_parts():
+    implementations = catalog.load()
+    for item, image in zip(implementations, build(implementations, BuildSettings()), strict=True):
+        for operation in item.scheme.operations:
+            assert footprint([(image.record, [operation])]).flash_bytes > 100, (item, operation)
+
+
 def test_a_second_build_compiles_nothing():
-    first = pqpico_json("build", "ml-kem-512")
-    again = pqpico("build", "ml-kem-512", "--json", PATH="/nonexistent")
+    first = pqpico_json("build", "ml-kem-512:clean")
+    again = pqpico("build", "ml-kem-512:clean", "--json", PATH="/nonexistent")
     assert (again.stderr, json.loads(again.stdout)) == ("", first)
 
 
@@ -49,11 +61,11 @@ def test_the_wheel_runs_anywhere_and_builds_the_same_bytes_in_another_folder_on_
     }
     installed = set(site.rglob("*"))
     work.mkdir()
-    pqpico("sim", "ml-kem-512", "--runs", 1, cwd=work, **env)
+    pqpico("sim", "ml-kem-512:clean", "--runs", 1, cwd=work, **env)
 
     record = record_of(work / "runs/latest")
     assert record["commit"] is None  # so it was the wheel's code that ran
-    assert record["images"][0]["sha256"] == image_of("ml-kem-512")[1].record.sha256
+    assert record["images"][0]["sha256"] == image_of("ml-kem-512:clean")[1].record.sha256
     assert set(site.rglob("*")) == installed
 
 
@@ -70,18 +82,39 @@ def test_a_compile_error_shows_the_compilers_message_and_never_an_old_image(tmp_
 
 
 def test_a_stack_that_leaves_no_room_is_explained():
-    assert "does not fit in the chip's SRAM by" in pqpico("build", "ml-kem-512", "--stack", "250K", expect=2).stderr
+    assert (
+        "does not fit in the chip's SRAM by" in pqpico("build", "ml-kem-512:clean", "--stack", "250K", expect=2).stderr
+    )
 
 
-def test_a_message_that_leaves_no_room_is_explained(tmp_path):
-    said = pqpico("sim", "ml-dsa-44", "--msg-bytes", "250K", cwd=tmp_path, expect=2).stderr
-    assert "does not fit in the chip's SRAM" in said
+@pytest.mark.parametrize(
+    ("section", "memory", "room"), [(".bss", "sram", 256 * 1024), (".rodata", "flash", 2048 * 1024)]
+)
+def test_an_image_that_is_too_big_says_what_it_needs_and_stops_no_other(tmp_path, section, memory, room):
+    kernel(tmp_path, f"ldr r0, =table; bx lr; .ltorg; .section {section}; table: .space {room + 100_000}")
+    chosen = catalog.select(catalog.load([tmp_path]), ["ml-kem-512:clean", "double"])
+    image, misfit = build_each(chosen, BuildSettings())
+    assert (str(image.record), misfit.memory, misfit.room_bytes) == ("ml-kem-512:clean", memory, room)
+    assert 100_000 < misfit.needed_bytes - room < 150_000
+
+
+def test_a_function_for_sram_must_exist():
+    said = pqpico("build", "ml-kem-512:clean", "--sram-functions", "shake256,sha3_265", expect=2).stderr
+    assert "has no function 'sha3_265'" in said
+    assert "Did you mean sha3_256?" in said
+
+
+def test_a_manifests_tables_and_names_apply_to_their_scheme():
+    manifest = Manifest(defines=["SET={parameter}"], per_scheme={"*-512": {"defines": ["{SCHEME}"], "heap_bytes": 8}})
+    small, large = manifest.of_scheme("ml-kem-512"), manifest.of_scheme("ml-kem-768")
+    assert (small.defines, small.heap_bytes) == (("SET=512", "MLKEM512"), 8)
+    assert (large.defines, large.heap_bytes) == (("SET=768",), manifest.heap_bytes)
 
 
 def test_cflags_reach_the_compiler_as_typed(tmp_path):
     flags = f"""-DNOTE='"a; $(touch {tmp_path}/ran) ${{x}}"' -DA=1 -include stdint.h -include stddef.h"""
-    (built,) = pqpico_json("build", "ml-kem-512", "--cflags", flags)
-    assert built["sha256"] == image_of("ml-kem-512")[1].record.sha256
+    (built,) = pqpico_json("build", "ml-kem-512:clean", "--cflags", flags)
+    assert built["sha256"] == image_of("ml-kem-512:clean")[1].record.sha256
     assert not any(tmp_path.iterdir())
 
 
@@ -103,6 +136,6 @@ def test_sizes_are_the_schemes_own():
 
 
 def test_picotool_accepts_our_uf2():
-    info = tools.run(picotool.locate(), "info", "--all", image_of("ml-kem-512")[1].uf2)
+    info = tools.run(picotool.locate(), "info", "--all", image_of("ml-kem-512:clean")[1].uf2)
     for fact in ("pqpico", "USB stdin / stdout", "boot2_w25q080"):
         assert fact in info
