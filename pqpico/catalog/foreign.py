@@ -94,19 +94,27 @@ def _sources(folder: Path, checkout: Path) -> Manifest:
     left_out = {folder / "randombytes.c", *kernels.reference_files(folder)}
     files = [str(path) for path in listed if path.suffix != ".h" and path not in left_out]
 
-    # pqm4's common/ is for the Cortex-M4, and mupq/common/ has the same in portable C.
+    # pqm4's common/ is for the Cortex-M4, and mupq/common/ has Keccak in portable C.
     commons = [path for path in (checkout / "mupq/common", checkout / "common") if (path / "fips202.h").is_file()][:1]
     is_pqclean = "PQCLEAN_" in read_text(folder / "api.h") and not (checkout / "mupq").is_dir()
     has_header = any((place / "fips202.h").is_file() for place in (folder, *commons))
     needs_release = is_pqclean and not has_header and re.search(r"(shake|sha3_)\w+_ctx_release", text)
-    includes = [".", *map(str, commons), *["{firmware}/foreign/pqm4"] * (not needs_release), "{pqclean}/common"]
+    is_mupq = any((place / "hal.h").is_file() for place in commons)
+    includes = [
+        ".",
+        *["{firmware}/foreign/portable", "{pqclean}"] * is_mupq,
+        *map(str, commons),
+        *["{firmware}/foreign/pqm4"] * (not needs_release),
+        "{pqclean}/common",
+    ]
 
     needed = {name for name in _LIBRARIES if re.search(rf'#\s*include\s*["<]{name}\.h', text)}
     for name, other in _LIBRARIES.items():
         if name not in needed or (folder / f"{name}.c").exists():
             continue
         needed |= {other} if other else set()
-        if theirs := [place / f"{name}.c" for place in commons if (place / f"{name}.c").is_file()]:
+        theirs = [place / f"{name}.c" for place in commons if (place / f"{name}.c").is_file()]
+        if theirs and not (is_mupq and name in ("aes", "sha2")):
             files.append(str(theirs[0]))
             needed |= {"keccakf1600"} if '"keccakf1600.h"' in read_text(theirs[0]) else set()
         elif name == "keccakf1600":
