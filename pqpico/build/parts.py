@@ -32,7 +32,7 @@ def measure(
     if recipe.implementation.scheme.kind == "probe":
         return {}
     folders = {source.path: name for name, source in recipe.sources.items()} | {resources.FIRMWARE: "firmware"}
-    sections = {}
+    sections: dict[tuple[str, str], tuple[str, Section]] = {}
     for path, source in origins.items():
         names = (f"{name}/{source.relative_to(root)}" for root, name in folders.items() if source.is_relative_to(root))
         origin = "" if recipe.settings.lto else next(names, "/".join(source.parts[-3:]))
