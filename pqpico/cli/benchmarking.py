@@ -18,7 +18,10 @@ _REAL_CHIP_HZ = 125e6
 _PASSES = 4
 
 
-def bench(runs: Annotated[int, Option(metavar="N", min=1, help="Signatures for each core.")] = 8) -> None:
+def bench(
+    runs: Annotated[int, Option(metavar="N", min=1, help="Signatures for each core.")] = 8,
+    inspection: Annotated[bool, Option("--inspection", help="Measure only what `profile` and `ct` cost.")] = False,
+) -> None:
     """Measure the simulator's own speed on ML-DSA-65 signing, beside rp2040js and Renode's untimed core."""
     from pqpico.build.builder import build
     from pqpico.build.settings import BuildSettings
@@ -30,11 +33,14 @@ def bench(runs: Annotated[int, Option(metavar="N", min=1, help="Signatures for e
     from pqpico.simulator.stock import StockCore
     from pqpico.simulator.target import Simulator
 
-    implementation = catalog.select_one(catalog.load(), "ml-dsa-65")
+    implementation = catalog.select_one(catalog.load(), "ml-dsa-65:clean")
     (image,) = build([implementation], BuildSettings())
     sign, campaign = implementation.scheme.operations["sign"], Campaign(runs=runs, cache="cold")
     cases = list(Planner(implementation.scheme, campaign, seed=0).timed(sign))
     requests = [request_for(case, sign, image.record, campaign) for case in cases]
+    if inspection:
+        _bench_inspection(implementation, requests)
+        return
 
     def time_calls(target: "Target", batch: "Sequence[Request]") -> tuple[int, float]:
         """Cycles by the firmware's own count, and seconds with the link and the harness included."""
@@ -97,3 +103,28 @@ def bench(runs: Annotated[int, Option(metavar="N", min=1, help="Signatures for e
     )
     print(f"\nFrom a fresh boot, {runs} signatures took {once}, and {10 * runs} took {tenfold}.")
     print(f"{fast[0] / fast[1] / (theirs[0] / theirs[1]):.1f} times rp2040js")
+    print()
+    _bench_inspection(implementation, requests)
+
+
+def _bench_inspection(implementation: catalog.Implementation, requests: "Sequence[Request]") -> None:
+    from pqpico.build.settings import BuildSettings
+    from pqpico.inspection.cost import costs
+    from pqpico.inspection.subject import Subject
+    from pqpico.simulator.target import Simulator
+
+    output.say("Signing with the profiler, and with the constant-time checker")
+    with Simulator() as simulator:
+        found = costs(Subject(simulator, implementation, BuildSettings()), requests, _PASSES)
+    rows = [
+        (
+            name,
+            f"{cost.seconds:.2f}",
+            f"{cost.seconds / found['an ordinary run'].seconds:.1f}",
+            f"{cost.first_seconds:.2f}",
+            *(output.number(memory and memory / 2**20) for memory in cost.memory_bytes),
+        )
+        for name, cost in found.items()
+    ]
+    headings = ("the calls alone", "CPU seconds", "times ordinary", "first pass", "MiB after it", "after the last")
+    output.print_table(headings, rows, text_columns=1)

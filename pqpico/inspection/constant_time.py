@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pqpico.campaign.judging import request_for
-from pqpico.catalog import Operation
+from pqpico.catalog import Operation, Values
 from pqpico.catalog.model import Frozen
 from pqpico.errors import CheckError
 from pqpico.inspection import marks, timing_witness
@@ -42,6 +42,21 @@ def has_secrets(subject: Subject, operation: Operation) -> bool:
     return any(map(any, marks.secret_bytes(operation, shapes, declarations).values()))
 
 
+def leak_brief(
+    subject: Subject, operation: Operation, inputs: Values
+) -> tuple[Brief, list[tuple[Marking | None, Mark]]]:
+    """With each of its marks, and the declaration that it came from if one did."""
+    scheme, roots = subject.implementation.scheme, [subject.entry_of(operation)]
+    declarations = subject.declarations.for_call(scheme.name, operation.name)
+    masks = marks.secret_bytes(operation, inputs, declarations)
+    names = frozenset(field.name for item in scheme.all_operations.values() for field in item.inputs)
+    placed: list[tuple[Marking | None, Mark]] = [
+        *((None, mark) for mark in marks.input_marks(operation, masks, subject.symbols)),
+        *marks.declared_marks(declarations, subject.symbols, roots, names),
+    ]
+    return Brief("leaks", subject.symbols, roots, [mark for _, mark in placed]), placed
+
+
 def check(subject: Subject, operation: Operation, effort: Effort) -> Verdict:
     scheme, record = subject.implementation.scheme, subject.image.record
     declarations = subject.declarations.for_call(scheme.name, operation.name)
@@ -57,13 +72,8 @@ def check(subject: Subject, operation: Operation, effort: Effort) -> Verdict:
         replace(first, inputs=timing_witness.with_secrets_of(first.inputs, case.inputs, masks)) for case in cases
     ]
 
-    roots = [subject.entry_of(operation)]
-    inputs = frozenset(field.name for item in scheme.all_operations.values() for field in item.inputs)
-    placed: list[tuple[Marking | None, Mark]] = [
-        *((None, mark) for mark in marks.input_marks(operation, masks, subject.symbols)),
-        *marks.declared_marks(declarations, subject.symbols, roots, inputs),
-    ]
-    with subject.inspecting(Brief("leaks", subject.symbols, roots, [mark for _, mark in placed])):
+    brief, placed = leak_brief(subject, operation, first.inputs)
+    with subject.inspecting(brief):
         followed = [subject.call(request) for request in requests[:runs]]
     subject.check_answer(cases[0], followed[0][0])
     leaks = leaks_of([report for _, report in followed if report], subject.debug, declarations, placed)
@@ -76,7 +86,7 @@ def check(subject: Subject, operation: Operation, effort: Effort) -> Verdict:
 
     timing = None
     if secrets > 1:
-        with subject.inspecting(Brief("profile", subject.symbols, roots)):
+        with subject.inspecting(Brief("profile", subject.symbols, brief.roots)):
             timed = [subject.call(request) for request in requests[:secrets]]
         calls = [(call, contexts_of(report, subject.symbols)) for call, report in timed if report]
         timing = timing_witness.judge(calls, declarations)

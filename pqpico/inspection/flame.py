@@ -16,6 +16,8 @@ _ROW_PIXELS = 24
 _LEAST_SHARE = 0.0005
 """A narrower box is less than a pixel wide."""
 
+_WIDTH_LETTERS, _FEWEST_LETTERS = 150, 5
+
 
 def colours(profile: Profile) -> dict[str, str]:
     """By group, in the order of their names, so that two profiles of one family agree."""
@@ -43,7 +45,7 @@ def flame_graph(profile: Profile) -> go.Figure:
     boxes = go.Icicle(
         ids=list(ids.values()),
         parents=[ids.get(path[:-1], "") for path in shown],
-        labels=[html.escape(short_name(path[-1]), quote=False) for path in shown],
+        labels=[html.escape(_label(path[-1], cycles[path] / profile.cycles), quote=False) for path in shown],
         values=[cycles[path] for path in shown],
         hovertext=[
             f"{html.escape(path[-1], quote=False)}<br>{cycles[path]:,} cycles, {cycles[path] / profile.cycles:.1%}, "
@@ -66,3 +68,9 @@ def flame_graph(profile: Profile) -> go.Figure:
         "uniformtext": {"minsize": 11, "mode": "hide"},
     }
     return go.Figure(boxes, layout)
+
+
+def _label(function: str, share: float) -> str:
+    """plotly hides a label that does not fit. One too narrow to cut is kept whole, and shows on zooming in."""
+    name, room = short_name(function), int(share * _WIDTH_LETTERS) - 1
+    return f"{name[: room - 1]}\N{HORIZONTAL ELLIPSIS}" if _FEWEST_LETTERS <= room < len(name) else name

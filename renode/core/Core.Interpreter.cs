@@ -7,6 +7,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
     {
         private uint nextPc;
         private bool jumped;
+        private Instruction wide;
 
         private uint Pc => State->R[Instruction.Pc];
 
@@ -20,9 +21,12 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
             // Instructions are fetched a word at a time, so every other halfword is free.
             uint first = Memory.Fetch(Pc, buffered: State->Buffered != 0);
-            Instruction instruction = Decoder.IsWide(first)
-                ? Decoder.Decode(first, Memory.Fetch(Pc + 2, buffered: (Pc & 2) == 0))
-                : Decoder.Decode(first);
+            ref readonly Instruction instruction = ref Decoder.Decode(first);
+            if (Decoder.IsWide(first))
+            {
+                wide = Decoder.Decode(first, Memory.Fetch(Pc + 2, buffered: (Pc & 2) == 0));
+                instruction = ref wide;
+            }
 
             nextPc = Pc + instruction.Bytes;
             jumped = false;

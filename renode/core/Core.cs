@@ -62,11 +62,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
             set
             {
                 (inspector, Profiler, State->Profiling) = (value, value as Profiler, 0);
-                Code.Clear(); // translated code counts for the profiler that it was made for
+                Code.Clear(); // translated code works for the inspector that it was made for
             }
         }
 
-        /// <summary>The inspector, if it is one that translated code works for.</summary>
+        /// <summary>The inspector, if it is the profiler, which must see each read of flash.</summary>
         public Profiler Profiler { get; private set; }
 
         /// <summary>False runs the reference interpreter alone. No count depends on it.</summary>
@@ -121,7 +121,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 {
                     continue;
                 }
-                if (Translates && thumb && !Mpu.GuardsMemory && inspector?.NeedsInterpreter != true)
+                if (Translates && thumb && !Mpu.GuardsMemory)
                 {
                     State->CycleLimit = Math.Min(Timeline.NextAlarmCycle, endCycle + OvershootCycles);
                     if (Code.Run(afterJump: jumped) == CodeCache.Outcome.Ran)

@@ -25,7 +25,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public static bool IsWide(uint first) => first >= 0xE800;
 
-        public static Instruction Decode(uint halfword) => Narrow[halfword];
+        public static ref readonly Instruction Decode(uint halfword) => ref Narrow[halfword];
 
         /// <summary>A5.3: BL, MSR, MRS and the barriers are the only 32-bit instructions.</summary>
         public static Instruction Decode(uint first, uint second)

@@ -5,7 +5,7 @@ using System.Linq;
 namespace Antmicro.Renode.Peripherals.RP2040
 {
     /// <summary>Marks data as the brief says, and counts each branch, address and division that depends on a secret.</summary>
-    internal sealed unsafe class LeakFinder : CallInspector
+    internal sealed unsafe class LeakFinder : Inspector
     {
         private readonly Secrecy secrecy;
         private readonly List<Mark> marks;
@@ -13,6 +13,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private readonly (ulong Applied, ulong Astray)[] uses;
         private readonly Stack<Pending> pending = new();
         private readonly Dictionary<(int Context, uint Pc, Leak Leak), ulong> leaks = new();
+        private bool isFollowingSecrets;
 
         public LeakFinder(Core core, Brief brief) : base(core, brief)
         {
@@ -49,7 +50,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public override void Before(uint pc, in Instruction instruction)
         {
-            Leak leak = NeedsInterpreter ? secrecy.Follow(pc, instruction) : Leak.None;
+            Leak leak = isFollowingSecrets ? secrecy.Follow(pc, instruction) : Leak.None;
             if (leak != Leak.None && Tree.IsFollowing)
             {
                 var key = (Tree.CurrentContext, pc, leak);
@@ -69,7 +70,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             base.LeaveHandler(frame);
         }
 
-        protected override void Begin() => NeedsInterpreter = true;
+        protected override void Begin() => isFollowingSecrets = true;
 
         protected override (string, object)[] TakeResults()
         {
@@ -83,7 +84,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             pending.Clear();
             Array.Clear(uses);
             secrecy.Clear();
-            NeedsInterpreter = false;
+            isFollowingSecrets = false;
             return results;
         }
 
@@ -102,7 +103,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private void Apply(Pending located)
         {
             Mark mark = marks[located.Mark];
-            NeedsInterpreter |= mark.Secret;
+            isFollowingSecrets |= mark.Secret;
             uses[located.Mark].Applied++;
             if (mark.Reach == Reach.Itself)
             {

@@ -4,9 +4,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
 {
     /// <summary>
     /// Counts each instruction's executions and cycles, beside the call tree's count by function.
-    /// Translated code does its share of the counting: see RegionCompiler.Profiling.cs.
+    /// Translated code does its share of the counting: see RegionCompiler.Inspecting.cs.
     /// </summary>
-    internal sealed unsafe class Profiler : CallInspector
+    internal sealed unsafe class Profiler : Inspector
     {
         private readonly Evictions evictions;
         private ulong stallCycles;

@@ -9,7 +9,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public void Inspect(string tool, string briefPath)
         {
             var brief = new Brief(briefPath);
-            CallInspector inspector = tool switch
+            Inspector inspector = tool switch
             {
                 "profile" => new Profiler(Core, brief),
                 "leaks" => new LeakFinder(Core, brief),

@@ -70,6 +70,13 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>The run ends when the core has counted this many cycles.</summary>
         public ulong MaxCycles { get; set; } = ulong.MaxValue;
 
+        /// <summary>True reports the host's time for each measured call, for the simulator's own benchmark.</summary>
+        public bool TimeCalls
+        {
+            get => observer.TimesCalls;
+            set => observer.TimesCalls = value;
+        }
+
         internal Core Core { get; }
 
         internal PeripheralBus Peripherals { get; }
@@ -231,7 +238,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private ExecutionResult Finish(string kind, string cause)
         {
             Suspending?.Invoke();
-            (Core.Inspector as CallInspector)?.Finish();
+            Core.Inspector?.Finish();
             Report(kind, cause);
             return ExecutionResult.Aborted;
         }

@@ -27,6 +27,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
             core.Cache.MissCostChanged += () => StallCycles();
         }
 
+        /// <summary>True also reports what each call cost the host.</summary>
+        public bool TimesCalls { get; set; }
+
         public void WriteTo(string path) =>
             output = new StreamWriter(new FileStream(path, FileMode.Append, FileAccess.Write, FileShare.ReadWrite)) { AutoFlush = true };
 
@@ -78,7 +81,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             // A loop that goes back to a function's first instruction is not a new call.
             if (measured.Contains(pc) && !calls.Any(call => (call.Function, call.Sp, call.ReturnAddress) == (pc, sp, returnAddress)))
             {
-                calls.Push(new OpenCall(pc, sp, returnAddress, core.CurrentException, *core.State, StallCycles()));
+                calls.Push(new OpenCall(pc, sp, returnAddress, core.CurrentException, *core.State, StallCycles(), TimesCalls ? HostClock.Nanoseconds : 0));
                 core.State->LowestSp = sp;
                 core.Code.Watch(returnAddress);
             }
@@ -100,6 +103,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             OpenCall call = calls.Pop();
             CoreState now = *core.State, then = call.State;
+            if (TimesCalls)
+            {
+                Report("host_time", ("nanoseconds", HostClock.Nanoseconds - call.HostNanoseconds));
+            }
             Report(
                 "call",
                 ("function", call.Function),
@@ -123,6 +130,6 @@ namespace Antmicro.Renode.Peripherals.RP2040
             return flash.StallCycles;
         }
 
-        private sealed record OpenCall(uint Function, uint Sp, uint ReturnAddress, int Exception, CoreState State, ulong StallCycles);
+        private sealed record OpenCall(uint Function, uint Sp, uint ReturnAddress, int Exception, CoreState State, ulong StallCycles, long HostNanoseconds);
     }
 }

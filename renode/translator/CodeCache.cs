@@ -108,7 +108,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 return false;
             }
-            var region = new Region(pc, core.Memory.Map, IsWorthIncluding, address => SlotAt(address).Covered, CrossesProfiledSymbols);
+            var region = new Region(pc, core.Memory.Map, IsWorthIncluding, address => SlotAt(address).Covered, CrossesInspectedSymbols);
             if (region.Blocks.Count == 0)
             {
                 slot.Count = 0;
@@ -135,9 +135,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
             MemoryMap.IsMemory(address) && !SlotAt(address).Watched
             && (SlotAt(address).Covered || SlotAt(address).Count >= HotCount / 16);
 
-        /// <summary>Assembly may run on from one function into the next, and the profiler hears of moves only at a block's end.</summary>
-        private bool CrossesProfiledSymbols(uint address) =>
-            core.Profiler is Profiler profiler && profiler.Map.At(address).Symbol != profiler.Map.At(address - 2).Symbol;
+        /// <summary>Assembly may run on from one function into the next, and an inspector hears of moves only at a block's end.</summary>
+        private bool CrossesInspectedSymbols(uint address) =>
+            core.Inspector?.Map is CodeMap map && map.At(address).Symbol != map.At(address - 2).Symbol;
 
         private void Cover(uint address, uint bytes)
         {

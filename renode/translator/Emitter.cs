@@ -51,7 +51,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
             il.Emit(OpCodes.Switch, blocks);
         }
 
-        public Emitter Pointer(long address) => Then(() => il.Emit(OpCodes.Ldc_I8, address)).Op(OpCodes.Conv_I);
+        public Emitter Long(long value) => Then(() => il.Emit(OpCodes.Ldc_I8, value));
+
+        public Emitter Pointer(long address) => Long(address).Op(OpCodes.Conv_I);
 
         /// <summary>Adds a constant to the pointer on the stack.</summary>
         public Emitter Offset(long bytes) => Pointer(bytes).Op(OpCodes.Add);

@@ -31,6 +31,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 EmitFlashAccess(literal);
                 il.Constant(*(uint*)core.Memory.Map.Locate(literal)).Put(result);
+                FollowSecrets(i);
                 Write(i.Rd);
                 return;
             }
@@ -58,6 +59,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             EmitSramOffset(i.AccessBytes, i.AccessBytes, elsewhere);
             il.Op(Emitter.Sram).Index(a).Op(load).Put(result);
             il.Mark(loaded);
+            FollowSecrets(i);
             Write(i.Rd);
         }
 
@@ -68,6 +70,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             ReadOperand(i).Op(Add);
             EmitSramOffset(i.AccessBytes, i.AccessBytes, handover);
             EmitCodeCheck(words: 1, handover);
+            FollowSecrets(i);
             il.Op(Emitter.Sram).Index(a);
             Read(i.Rd).Op(i.AccessBytes switch { 1 => Stind_I1, 2 => Stind_I2, _ => Stind_I4 });
         }
@@ -89,6 +92,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 EmitInterworkCheck();
             }
 
+            FollowSecrets(i);
             int offset = 0;
             for (int register = 0; register < Instruction.Pc; register++)
             {

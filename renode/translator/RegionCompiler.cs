@@ -8,7 +8,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 {
     /// <summary>
     /// Turns a region into one method. This part has the blocks, their costs and their branches;
-    /// the others have arithmetic, memory and profiling. Registers stay in <see cref="CoreState"/>, so a
+    /// the others have arithmetic, memory and inspection. Registers stay in <see cref="CoreState"/>, so a
     /// handover to the interpreter has nothing to write back.
     /// </summary>
     internal sealed unsafe partial class RegionCompiler
@@ -125,13 +125,16 @@ namespace Antmicro.Renode.Peripherals.RP2040
             switch (i.Op)
             {
                 case Op.B or Op.BCond or Op.Nop:
+                    FollowSecrets(i);
                     break;
                 case Op.Bl:
+                    FollowSecrets(i);
                     EmitLink(i);
                     break;
                 case Op.Bx or Op.Blx:
                     Read(i.Rm).Put(target);
                     EmitInterworkCheck();
+                    FollowSecrets(i);
                     if (i.Op == Op.Blx)
                     {
                         EmitLink(i);
@@ -147,6 +150,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                     EmitMultiple(i);
                     break;
                 default:
+                    FollowSecrets(i);
                     EmitArithmetic(i, needed);
                     break;
             }
@@ -182,7 +186,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
             else if (last.Jumps)
             {
-                ProfileMove(null, CallTree.TransferOf(last));
+                InspectMove(null, CallTree.TransferOf(last));
                 il.Branch(Br, indirectJump);
             }
             else
@@ -193,7 +197,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private void GoTo(uint address, uint buffered, Transfer how = Transfer.Plain)
         {
-            ProfileMove(address, how);
+            InspectMove(address, how);
             bool inside = blocks.TryGetValue(address, out Label block);
             if (!inside || (address & 2) != 0)
             {

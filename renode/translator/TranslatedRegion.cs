@@ -51,9 +51,15 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private readonly FlashCache cache;
         private readonly MemorySystem memory;
         private readonly MemoryMap map;
+        private readonly CallTree tree;
         private readonly Profiler profiler;
+        private readonly LeakFinder leakFinder;
 
-        public RegionHelpers(Core core) => (cache, memory, map, profiler) = (core.Cache, core.Memory, core.Memory.Map, core.Profiler);
+        public RegionHelpers(Core core)
+        {
+            (cache, memory, map) = (core.Cache, core.Memory, core.Memory.Map);
+            (tree, profiler, leakFinder) = (core.Inspector?.Tree, core.Profiler, core.Inspector as LeakFinder);
+        }
 
         [MethodImpl(MethodImplOptions.NoInlining)]
         public void Miss(uint address) => cache.Miss(address);
@@ -62,7 +68,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public void ProfiledMiss(uint address) => profiler.ReadFlash(address, isCountedMiss: true);
 
         [MethodImpl(MethodImplOptions.NoInlining)]
-        public void Move(uint from, uint to, Transfer how) => profiler.Tree.Move(from, to, how);
+        public void Move(uint from, uint to, Transfer how) => tree.Move(from, to, how);
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        public void FollowSecrets(uint pc, long instruction) => leakFinder.Before(pc, Unsafe.As<long, Instruction>(ref instruction));
 
         /// <summary>Charges for an aligned read of flash or ROM and locates it. Null for any other read.</summary>
         [MethodImpl(MethodImplOptions.NoInlining)]

@@ -4,13 +4,16 @@ using System.Linq;
 
 namespace Antmicro.Renode.Peripherals.RP2040
 {
-    /// <summary>What the profiler and the constant-time checker share: they follow the calls of chosen functions.</summary>
-    internal abstract unsafe class CallInspector : Inspector
+    /// <summary>
+    /// What the profiler and the constant-time checker share: they follow the calls of chosen functions.
+    /// An inspector changes nothing that the firmware can see, and no count.
+    /// </summary>
+    internal abstract unsafe class Inspector
     {
         private readonly Brief brief;
         private bool leavesHandler;
 
-        protected CallInspector(Core core, Brief brief)
+        protected Inspector(Core core, Brief brief)
         {
             this.brief = brief;
             Core = core;
@@ -35,7 +38,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         protected CoreState* State { get; }
 
-        public override void Arrive(uint pc)
+        /// <summary>The core is at an address given to <see cref="CodeCache.Watch"/>.</summary>
+        public virtual void Arrive(uint pc)
         {
             if (!Tree.IsFollowing && brief.Roots.Contains(pc))
             {
@@ -44,7 +48,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        public override void After(uint pc, in Instruction instruction)
+        /// <summary>An instruction has been fetched, and has changed no register yet.</summary>
+        public abstract void Before(uint pc, in Instruction instruction);
+
+        /// <summary>The interpreter has executed it, and moved the PC on.</summary>
+        public virtual void After(uint pc, in Instruction instruction)
         {
             if (leavesHandler)
             {
@@ -57,7 +65,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        public override void EnterHandler(uint interruptedPc, uint frame)
+        /// <summary>The core has stacked its registers at <paramref name="frame"/>, and is at the handler.</summary>
+        public virtual void EnterHandler(uint interruptedPc, uint frame)
         {
             if (Tree.IsFollowing)
             {
@@ -65,13 +74,14 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        public override void LeaveHandler(uint frame) => leavesHandler = Tree.IsFollowing;
+        /// <summary>The current instruction returns from an exception, and unstacks <paramref name="frame"/>.</summary>
+        public virtual void LeaveHandler(uint frame) => leavesHandler = Tree.IsFollowing;
 
-        public override void Sleep(ulong cycles)
+        public virtual void Sleep(ulong cycles)
         {
         }
 
-        public override void Reset() => Tree.End();
+        public void Reset() => Tree.End();
 
         /// <summary>The program has ended.</summary>
         public void Finish()

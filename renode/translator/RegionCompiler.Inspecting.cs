@@ -4,7 +4,7 @@ using static System.Reflection.Emit.OpCodes;
 
 namespace Antmicro.Renode.Peripherals.RP2040
 {
-    /// <summary>What translated code does for the <see cref="Profiler"/>. Without one, none of this is emitted.</summary>
+    /// <summary>What translated code does for an <see cref="Inspector"/>. Without one, none of this is emitted.</summary>
     internal sealed unsafe partial class RegionCompiler
     {
         private static readonly int ProfilingField = Emitter.Field(nameof(CoreState.Profiling));
@@ -31,10 +31,23 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        /// <summary>After a block has been counted. With no address, it goes to the local <c>target</c>.</summary>
-        private void ProfileMove(uint? address, Transfer how)
+        /// <summary>
+        /// Shows an instruction to the constant-time checker. It must come after the instruction's last
+        /// handover, or the interpreter would show it again, and before any register changes.
+        /// </summary>
+        private void FollowSecrets(Instruction i)
         {
-            if (Profiler != null && (how != Transfer.Plain || Profiler.Map.At(pc).Symbol != Profiler.Map.At(address.Value).Symbol))
+            if (core.Inspector is LeakFinder)
+            {
+                il.Op(Emitter.Helpers).Constant(pc).Long(Unsafe.As<Instruction, long>(ref i))
+                    .Call(typeof(RegionHelpers), nameof(RegionHelpers.FollowSecrets));
+            }
+        }
+
+        /// <summary>After a block has been counted. With no address, it goes to the local <c>target</c>.</summary>
+        private void InspectMove(uint? address, Transfer how)
+        {
+            if (core.Inspector?.Map is CodeMap map && (how != Transfer.Plain || map.At(pc).Symbol != map.At(address.Value).Symbol))
             {
                 il.Op(Emitter.Helpers).Constant(pc);
                 (address is uint known ? il.Constant(known) : il.Get(target).Op(And, ~1u))
