@@ -125,7 +125,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 default:
                     return Leak.None;
             }
-            if (i.Rd < Pc)
+            if (i.Rd < Pc && i.Op is not (Op.Cmp or Op.Cmn or Op.Tst))
             {
                 registers[i.Rd] = mask;
             }
