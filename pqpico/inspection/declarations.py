@@ -52,6 +52,17 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
+def _by_scheme(entries: Any) -> Any:
+    """An entry whose `data` is a table stands for one entry for each of its keys, which are globs of schemes."""
+
+    def expanded(entry: Any) -> list[Any]:
+        if isinstance(entry, dict) and isinstance(table := entry.get("data"), dict) and "schemes" not in entry:
+            return [entry | {"schemes": schemes, "data": data} for schemes, data in table.items()]
+        return [entry]
+
+    return [item for entry in entries for item in expanded(entry)] if isinstance(entries, list) else entries
+
+
 def _parses(text: str) -> str:
     Data.parse(text)
     return text
@@ -108,8 +119,8 @@ class Public(Marking):
 
 class Declarations(_Strict):
     groups: dict[str, _Names] = Field(default_factory=dict)
-    secret: tuple[Marking, ...] = ()
-    public: tuple[Public, ...] = ()
+    secret: Annotated[tuple[Marking, ...], BeforeValidator(_by_scheme)] = ()
+    public: Annotated[tuple[Public, ...], BeforeValidator(_by_scheme)] = ()
 
     @staticmethod
     def read(paths: Iterable[Path]) -> "Declarations":
