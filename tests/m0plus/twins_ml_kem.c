@@ -13,9 +13,7 @@ static uint8_t bytes[2][KEM_ENCODED_BYTES + 4];
  * by chance, and anywhere between. */
 static void fill(kem_poly *target, int trial, uint32_t least, uint32_t most) {
     for (size_t i = 0; i < KEM_N; i++) {
-        uint32_t is_most = trial < 2    ? trial
-                           : trial < 16 ? (i >> trial / 2) + trial
-                                        : random_word();
+        uint32_t is_most = trial < 16 ? (i & ~1u) >> trial / 2 ^ trial : random_word();
         target->at[i] =
             trial < 20 ? (is_most & 1 ? most : least) : least + random_word() % (most - least + 1);
     }
@@ -48,34 +46,35 @@ static void check_transforms(int trial) {
 static void check_product(int trial) {
     start_alike(trial, 0, UINT16_MAX - (KEM_Q - 1));
     fill(&factor, trial, 0, UINT16_MAX);
+    kem_encoded b;
+    random_bytes(&b, sizeof b);
     if (trial % 3) {
-        memset(bytes, trial % 3 == 1 ? 0xff : 0, sizeof bytes);
+        memset(&b, trial % 3 == 1 ? 0xff : 0, sizeof b);
     }
-    size_t first = trial < 20 ? 0 : KEM_QUADS - 1 - (trial - 20) * 7, quads = KEM_QUADS - first;
-    m0plus_kem_multiply_add(&poly[0], factor.at, bytes[0] + trial % 4, first, quads);
-    m0plus_kem_multiply_add_portable(&poly[1], factor.at, bytes[1] + trial % 4, first, quads);
+    size_t first = trial < 20 ? 0 : KEM_OCTETS - 1 - (trial - 20) * 7, octets = KEM_OCTETS - first;
+    m0plus_kem_multiply_add(&poly[0], factor.at, &b, first, octets);
+    m0plus_kem_multiply_add_portable(&poly[1], factor.at, &b, first, octets);
     expect_alike("multiply_add");
 }
 
 static void check_encodings(int trial) {
-    size_t offset = trial % 4, quads = trial ? KEM_QUADS - trial + 1 : 1;
+    size_t offset = trial % 4, octets = trial ? KEM_OCTETS - trial + 1 : 1;
     start_alike(trial, KEM_LEAST_FACTOR, UINT16_MAX);
     m0plus_kem_encode(bytes[0] + offset, &poly[0], m0plus_kem_zetas[trial]);
     m0plus_kem_encode_portable(bytes[1] + offset, &poly[1], m0plus_kem_zetas[trial]);
     expect_alike("encode");
 
     start_alike(trial, 0, UINT16_MAX);
-    m0plus_kem_decode(poly[0].at, bytes[0] + offset, quads);
-    m0plus_kem_decode_portable(poly[1].at, bytes[1] + offset, quads);
+    m0plus_kem_decode(poly[0].at, bytes[0] + offset, octets);
+    m0plus_kem_decode_portable(poly[1].at, bytes[1] + offset, octets);
     expect_alike("decode");
 
     for (unsigned bits = 1; bits <= 11; bits++) {
-        uint32_t multiplier = KEM_MULTIPLIER(1 << bits);
-        start_alike(trial, 0, UINT16_MAX);
-        m0plus_kem_compress(bytes[0] + offset, &poly[0], bits, multiplier);
-        m0plus_kem_compress_portable(bytes[1] + offset, &poly[1], bits, multiplier);
-        m0plus_kem_compress(poly[0].bytes, &poly[0], bits, multiplier);
-        m0plus_kem_compress_portable(poly[1].bytes, &poly[1], bits, multiplier);
+        start_alike(trial, 0, bits < 8 ? UINT16_MAX : (2 * KEM_Q + 2) << (11 - bits));
+        m0plus_kem_compress(bytes[0] + offset, &poly[0], bits);
+        m0plus_kem_compress_portable(bytes[1] + offset, &poly[1], bits);
+        m0plus_kem_compress(poly[0].bytes, &poly[0], bits);
+        m0plus_kem_compress_portable(poly[1].bytes, &poly[1], bits);
         expect_alike("compress");
 
         start_alike(trial, 0, UINT16_MAX - 2 * KEM_Q);

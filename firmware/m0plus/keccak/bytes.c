@@ -1,14 +1,7 @@
 /* Any run of the state's bytes: whole lanes where it can, single bytes at the ends. */
 #include "keccak/keccak.h"
 
-/* Bits 0, 2, 4 and 6 of a byte, as bits 0 to 3. */
-static uint32_t even_bits(uint32_t byte) {
-    byte &= 0x55;
-    byte = (byte | byte >> 1) & 0x33;
-    return (byte | byte >> 2) & 0x0f;
-}
-
-/* The reverse of even_bits. */
+/* The reverse of m0plus_keccak_even_bits, for four bits. */
 static uint32_t spread_bits(uint32_t nibble) {
     nibble &= 0x0f;
     nibble = (nibble | nibble << 2) & 0x33;
@@ -24,8 +17,8 @@ void m0plus_keccak_xor_bytes(uint32_t state[50], const uint8_t *input, size_t of
             m0plus_keccak_xor_lanes(lane, input, bytes / M0PLUS_LANE_BYTES);
             step = bytes - bytes % M0PLUS_LANE_BYTES;
         } else {
-            lane[0] ^= even_bits(*input) << shift;
-            lane[M0PLUS_ODD] ^= even_bits(*input >> 1) << shift;
+            lane[0] ^= m0plus_keccak_even_bits(*input) << shift;
+            lane[M0PLUS_ODD] ^= m0plus_keccak_even_bits(*input >> 1) << shift;
         }
         input += step;
         offset += step;

@@ -31,6 +31,15 @@ void m0plus_keccak_xor_bytes(uint32_t state[50], const uint8_t *input, size_t of
 void m0plus_keccak_read_bytes(const uint32_t state[50], uint8_t *output, size_t offset,
                               size_t bytes);
 
+/* Bits 0, 2, 4 and so on of a word, as bits 0 to 15. */
+static inline uint32_t m0plus_keccak_even_bits(uint32_t word) {
+    word &= 0x55555555;
+    word = (word | word >> 1) & 0x33333333;
+    word = (word | word >> 2) & 0x0f0f0f0f;
+    word = (word | word >> 4) & 0x00ff00ff;
+    return (word | word >> 8) & 0xffff;
+}
+
 /* Iota's constants (FIPS 202, algorithm 6), interleaved. */
 extern const uint32_t m0plus_keccak_round_constants[24][2];
 

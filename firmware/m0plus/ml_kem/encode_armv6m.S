@@ -36,13 +36,22 @@ function m0plus_kem_encode
     pop {r4-r7, pc}
 end_function m0plus_kem_encode
 
-/* r0: the output, r1: the input, r2: the quads left. */
+/* r0: the output, r1: the input, r2: the octets. */
 function m0plus_kem_decode
     push {r4, r5, lr}
+    lsls r2, #1
 1:  .irp index, 0, 1
-    decode_pair r3, r4, r5, r1, (3 * \index)
+    ldrb r3, [r1, #3 * \index]
+    ldrb r4, [r1, #3 * \index + 1]
+    ldrb r5, [r1, #3 * \index + 2]
+    lsls r5, #8
+    orrs r5, r4
+    lsrs r5, #4
+    lsls r4, #28
+    lsrs r4, #20
+    orrs r3, r4
     strh r3, [r0, #4 * \index]
-    strh r4, [r0, #4 * \index + 2]
+    strh r5, [r0, #4 * \index + 2]
     .endr
     adds r0, #8
     adds r1, #6
@@ -51,40 +60,34 @@ function m0plus_kem_decode
     pop {r4, r5, pc}
 end_function m0plus_kem_decode
 
-/* Results enter r6 from the top, where no mask is needed, and leave it 16 bits at a time.
+/* Results enter r6 from the top, and leave it 16 bits at a time.
  *
- * r0: the output, r1: the polynomial, r2: bits, r3: the multiplier, r4: scratch, r5: q,
- * r7: 16 less the bits in r6. r8: KEM_ROUNDING_FRACTION, r9 and r10: -1 / q and (q - 1) / 2q,
- * shifted to the top, r12: the polynomial's end.
+ * r0: the output, r1: the polynomial, r2: bits, r3: KEM_STEP, r4 and r5: scratch, r7: 16 less the
+ * bits in r6. r8: the rounding constant, r9: a mask of the top bits, r12: the polynomial's end.
  */
 function m0plus_kem_compress
     push_all
     ldr r4, =POLY_BYTES
     adds r4, r1
     mov r12, r4
-    ldr r4, =KEM_ROUNDING_FRACTION
+    ldr r4, =KEM_ROUNDING_11 << 11
+    lsrs r4, r2
     mov r8, r4
-    movs r5, #32
-    subs r5, r2
-    ldr r4, =-KEM_Q_INVERSE
-    lsls r4, r5
-    mov r9, r4
-    ldr r4, =KEM_Q / 2 * KEM_Q_INVERSE
-    lsls r4, r5
-    mov r10, r4
-    mov r11, r3
-    ldr r5, =KEM_Q
     movs r6, #0
+    mvns r4, r6
+    lsrs r4, r2
+    mvns r4, r4
+    mov r9, r4
+    ldr r3, =KEM_STEP
     movs r7, #16
 1:  ldrh r4, [r1]
     adds r1, #2
-    mov r3, r11
+    lsrs r5, r4, #1
     muls r4, r3
+    adds r4, r5
     add r4, r8
-    from_fraction r4, r5
-    mov r3, r9
-    muls r4, r3
-    add r4, r10
+    mov r5, r9
+    ands r4, r5
     lsrs r6, r2
     orrs r6, r4
     subs r7, r2
@@ -101,23 +104,29 @@ function m0plus_kem_compress
     pop_all_and_return
 end_function m0plus_kem_compress
 
-/* The input enters r6 16 bits at a time, and leaves it from the bottom.
+/* The input enters r6 16 bits at a time, and leaves it from the bottom. With h = 2^(bits - 1),
+ * q + sign * y is (input * sign * q + q * 2^bits + h) >> bits, less 1 inside for a sign of -1.
  *
- * r0: the polynomial, r1: the input, r2: bits, r3: sign, r4 and r5: scratch, r7: the bits in r6.
- * r8: q, r9: 32 less bits, r10: the rounding constant, r12: the input's end.
+ * r0: the polynomial, r1: the input, r2: bits, r3: sign * q, r4 and r5: scratch, r7: the bits in r6.
+ * r8: the constant above, r9: a mask of the low bits, r12: the input's end.
  */
 function m0plus_kem_add_decompressed
     push_all
     lsls r4, r2, #5
     adds r4, r1
     mov r12, r4
-    ldr r4, =KEM_Q
-    mov r8, r4
-    movs r4, #32
-    subs r4, r2
+    ldr r5, =KEM_Q
+    muls r3, r5
+    lsls r5, r2
+    movs r4, #1
+    lsls r4, r2
+    lsrs r6, r4, #1
+    adds r5, r6
+    asrs r6, r3, #31
+    adds r5, r6
+    mov r8, r5
+    subs r4, #1
     mov r9, r4
-    ldr r4, =0x8000
-    mov r10, r4
     movs r6, #0
     movs r7, #0
 1:  ldrb r4, [r1, #1]
@@ -128,16 +137,11 @@ function m0plus_kem_add_decompressed
     lsls r4, r7
     orrs r6, r4
     adds r7, #16
-2:  movs r4, r6
-    mov r5, r9
-    lsls r4, r5
-    lsrs r4, #16
-    mov r5, r8
-    muls r4, r5
-    add r4, r10
-    lsrs r4, #16
+2:  mov r4, r9
+    ands r4, r6
     muls r4, r3
-    adds r4, r5
+    add r4, r8
+    lsrs r4, r2
     ldrh r5, [r0]
     adds r4, r5
     strh r4, [r0]

@@ -10,21 +10,22 @@ void M0PLUS_TWIN(m0plus_kem_encode)(uint8_t *output, const kem_poly *poly, uint3
     }
 }
 
-void M0PLUS_TWIN(m0plus_kem_decode)(uint16_t *output, const uint8_t *input, size_t quads) {
-    for (size_t pairs = 2 * quads; pairs--; input += 3) {
+void M0PLUS_TWIN(m0plus_kem_decode)(uint16_t *output, const uint8_t *input, size_t octets) {
+    for (size_t pairs = 4 * octets; pairs--; input += 3) {
         *output++ = (uint16_t)(input[0] | (input[1] & 0x0f) << 8);
         *output++ = (uint16_t)(input[1] >> 4 | input[2] << 4);
     }
 }
 
-/* The result is y = (n - r) / q for n = x * 2^bits + (q - 1) / 2 and r = n mod q. That division is
- * exact, so modulo 2^bits it is a product with 1 / q, and x * 2^bits drops out. */
-void M0PLUS_TWIN(m0plus_kem_compress)(uint8_t *output, const kem_poly *poly, unsigned bits,
-                                      uint32_t multiplier) {
-    uint32_t pending = 0, pending_bits = 0;
+/* The result is the top bits of x * 2^32 / q, rounded. That is never within 2^(32 - bits) / 2q of a
+ * tie, which is 314.98 for 11 bits. Taking 2^32 / q as KEM_STEP + 1 / 2 errs by -0.5 to 0.094x, or
+ * 623.2 at most for 11 bits, and the rounding constant takes 314 from that. Each bit fewer doubles
+ * all of these. */
+void M0PLUS_TWIN(m0plus_kem_compress)(uint8_t *output, const kem_poly *poly, unsigned bits) {
+    uint32_t pending = 0, pending_bits = 0, rounding = (uint32_t)KEM_ROUNDING_11 << (11 - bits);
     for (size_t i = 0; i < KEM_N; i++) {
-        uint32_t r = kem_from_fraction(poly->at[i] * multiplier + KEM_ROUNDING_FRACTION);
-        pending |= ((KEM_Q / 2 - r) * KEM_Q_INVERSE & ((1u << bits) - 1)) << pending_bits;
+        uint32_t x = poly->at[i];
+        pending |= (x * KEM_STEP + x / 2 + rounding) >> (32 - bits) << pending_bits;
         for (pending_bits += bits; pending_bits >= 8; pending_bits -= 8, pending >>= 8) {
             *output++ = (uint8_t)pending;
         }
@@ -38,7 +39,7 @@ void M0PLUS_TWIN(m0plus_kem_add_decompressed)(kem_poly *poly, const uint8_t *inp
         for (; pending_bits < bits; pending_bits += 8) {
             pending |= (uint32_t)*input++ << pending_bits;
         }
-        uint32_t y = ((pending << (32 - bits) >> 16) * KEM_Q + 0x8000) >> 16;
+        uint32_t y = ((pending & ((1u << bits) - 1)) * KEM_Q + (1u << (bits - 1))) >> bits;
         poly->at[i] += (uint16_t)(KEM_Q + (uint32_t)sign * y);
         pending >>= bits;
         pending_bits -= bits;

@@ -21,13 +21,12 @@
  * so that the sum may have either sign: |a| < 2^30 - 2^23. */
 #define KEM_PRODUCT_FACTOR (-529)
 #define KEM_PRODUCT_MULTIPLIER 0xd751e602
-#define KEM_HALF_STEP 645083
+#define KEM_HALF_STEP (KEM_STEP / 2)
 #define KEM_UNDO_PRODUCT 988 /* -529 * 988 = 1 mod q */
 
-/* For compression: (q - 1) / 2 as a fraction, with an error that suits any a below 2^16; and 1 / q
- * modulo 2^16. */
-#define KEM_ROUNDING_FRACTION (0x80000000 - KEM_HALF_STEP + 4096)
-#define KEM_Q_INVERSE 62209
+/* For compression: 2^32 / q is KEM_STEP + 0.41. encode_portable.c explains the other. */
+#define KEM_STEP 1290167
+#define KEM_ROUNDING_11 ((1 << 20) - 314)
 
 #ifndef __ASSEMBLER__
 #include <stdint.h>
@@ -38,9 +37,8 @@
 
 _Static_assert(KEM_PRODUCT_MULTIPLIER == KEM_FRACTION(KEM_Q + KEM_PRODUCT_FACTOR) + 1, "z = -529");
 _Static_assert((uint32_t)(KEM_PRODUCT_MULTIPLIER * (uint64_t)KEM_Q) == 2, "e = 2 / q");
-_Static_assert(KEM_HALF_STEP == KEM_FRACTION(1) / 2, "half of 2^32 / q");
+_Static_assert(KEM_STEP == KEM_FRACTION(1), "2^32 / q");
 _Static_assert((KEM_Q + KEM_PRODUCT_FACTOR) * KEM_UNDO_PRODUCT % KEM_Q == 1, "an inverse");
-_Static_assert((uint16_t)(KEM_Q * KEM_Q_INVERSE) == 1, "an inverse");
 
 /* In: r * 2^32 / q + error, with 4095 <= error < 2^32 / q. Out: r, in [0, q). */
 static inline uint32_t kem_from_fraction(uint32_t fraction) {

@@ -13,8 +13,8 @@ static size_t ek_size(const kem_parameters *set) {
 }
 
 /* The function H (equation 4.4). */
-static void hash_ek(m0plus_sponge *sponge, uint8_t hash[HASH_BYTES], const uint8_t *ek,
-                    size_t ek_bytes) {
+KEM_NOINLINE static void hash_ek(m0plus_sponge *sponge, uint8_t hash[HASH_BYTES], const uint8_t *ek,
+                                 size_t ek_bytes) {
     m0plus_sponge_start(sponge, M0PLUS_SHA3_256_RATE);
     m0plus_sponge_absorb(sponge, ek, ek_bytes);
     m0plus_sponge_finish(sponge, M0PLUS_SHA3_SUFFIX);
@@ -22,9 +22,9 @@ static void hash_ek(m0plus_sponge *sponge, uint8_t hash[HASH_BYTES], const uint8
 }
 
 /* The function G (equation 4.5), of a seed and what follows it. */
-static void derive_seeds(kem_work *work, const uint8_t *seed, const uint8_t *rest,
-                         size_t rest_bytes) {
-    m0plus_sponge *sponge = &work->sampler.sponge;
+KEM_NOINLINE static void derive_seeds(kem_work *work, const uint8_t *seed, const uint8_t *rest,
+                                      size_t rest_bytes) {
+    m0plus_sponge *sponge = &work->sponge;
     m0plus_sponge_start(sponge, M0PLUS_SHA3_512_RATE);
     m0plus_sponge_absorb(sponge, seed, KEM_SEED_BYTES);
     m0plus_sponge_absorb(sponge, rest, rest_bytes);
@@ -32,34 +32,44 @@ static void derive_seeds(kem_work *work, const uint8_t *seed, const uint8_t *res
     m0plus_sponge_squeeze(sponge, work->seeds, sizeof work->seeds);
 }
 
-uint32_t m0plus_kem_difference(const uint8_t *a, const uint8_t *b, size_t bytes) {
+KEM_NOINLINE uint32_t m0plus_kem_difference(const uint8_t *a, const uint8_t *b, size_t bytes) {
+    typedef uint32_t __attribute__((may_alias)) word;
     uint32_t difference = 0;
-    while (bytes--) {
-        difference = m0plus_opaque(difference | (a[bytes] ^ b[bytes]));
+    if (((uintptr_t)a | (uintptr_t)b | bytes) % sizeof(word) == 0) {
+        for (size_t i = 0; i < bytes; i += sizeof(word)) {
+            difference =
+                m0plus_opaque(difference | (*(const word *)(a + i) ^ *(const word *)(b + i)));
+        }
+    } else {
+        for (size_t i = 0; i < bytes; i++) {
+            difference = m0plus_opaque(difference | (a[i] ^ b[i]));
+        }
     }
     return difference;
 }
 
 /* Algorithm 16. */
 void m0plus_kem_keygen(const kem_parameters *set, uint8_t *ek, uint8_t *dk, const uint8_t *random) {
+    uint8_t *dk_ek = dk + kem_vector_bytes(set), *hash = dk_ek + ek_size(set);
     kem_work work;
     work.set = set;
+    /* An aligned copy of s goes where ek, which is 32 bytes longer, then overwrites it. */
+    work.y = (kem_encoded *)(dk_ek + -(uintptr_t)dk_ek % _Alignof(kem_encoded));
     derive_seeds(&work, random, &set->k, 1);
     m0plus_kem_pke_keygen(&work, ek, dk);
-    uint8_t *dk_ek = dk + kem_vector_bytes(set), *hash = dk_ek + ek_size(set);
     memcpy(dk_ek, ek, ek_size(set));
-    hash_ek(&work.sampler.sponge, hash, ek, ek_size(set));
+    hash_ek(&work.sponge, hash, ek, ek_size(set));
     memcpy(hash + HASH_BYTES, random + KEM_SEED_BYTES, KEM_SEED_BYTES);
     m0plus_wipe(&work, sizeof work);
 }
 
 /* Algorithm 17. */
-void m0plus_kem_encaps(const kem_parameters *set, uint8_t *y, uint8_t *ciphertext, uint8_t *secret,
-                       const uint8_t *ek, const uint8_t *random) {
+void m0plus_kem_encaps(const kem_parameters *set, kem_encoded *y, uint8_t *ciphertext,
+                       uint8_t *secret, const uint8_t *ek, const uint8_t *random) {
     kem_work work;
     work.set = set;
     work.y = y;
-    hash_ek(&work.sampler.sponge, work.seeds, ek, ek_size(set));
+    hash_ek(&work.sponge, work.seeds, ek, ek_size(set));
     derive_seeds(&work, random, work.seeds, HASH_BYTES);
     m0plus_kem_pke_encrypt(&work, ek, random, ciphertext, NULL);
     memcpy(secret, work.seeds, M0PLUS_ML_KEM_SECRET_BYTES);
@@ -68,7 +78,7 @@ void m0plus_kem_encaps(const kem_parameters *set, uint8_t *y, uint8_t *ciphertex
 }
 
 /* Algorithm 18. */
-void m0plus_kem_decaps(const kem_parameters *set, uint8_t *y, uint8_t *secret,
+void m0plus_kem_decaps(const kem_parameters *set, kem_encoded *y, uint8_t *secret,
                        const uint8_t *ciphertext, const uint8_t *dk) {
     const uint8_t *ek = dk + kem_vector_bytes(set), *hash = ek + ek_size(set),
                   *z = hash + HASH_BYTES;
@@ -80,15 +90,14 @@ void m0plus_kem_decaps(const kem_parameters *set, uint8_t *y, uint8_t *secret,
     uint32_t difference = m0plus_kem_pke_encrypt(&work, ek, work.message, NULL, ciphertext);
 
     /* The function J (equation 4.4) gives the secret for a ciphertext that is rejected. */
-    m0plus_sponge *sponge = &work.sampler.sponge;
+    m0plus_sponge *sponge = &work.sponge;
     m0plus_sponge_start(sponge, M0PLUS_SHAKE256_RATE);
     m0plus_sponge_absorb(sponge, z, KEM_SEED_BYTES);
     m0plus_sponge_absorb(sponge, ciphertext, (set->k * set->du + set->dv) * (KEM_N / 8u));
     m0plus_sponge_finish(sponge, M0PLUS_SHAKE_SUFFIX);
     m0plus_sponge_squeeze(sponge, work.message, M0PLUS_ML_KEM_SECRET_BYTES);
 
-    uint32_t accepted =
-        m0plus_opaque((difference - 1) >> 8); /* The low byte is all ones or none. */
+    uint32_t accepted = m0plus_opaque((difference | -difference) >> 31) - 1; /* All ones or none. */
     for (size_t i = 0; i < M0PLUS_ML_KEM_SECRET_BYTES; i++) {
         secret[i] = (uint8_t)(work.message[i] ^ (accepted & (work.message[i] ^ work.seeds[i])));
     }
@@ -101,9 +110,10 @@ m0plus_ml_kem_status m0plus_kem_check_ek(const kem_parameters *set, const uint8_
     if (ek_bytes != ek_size(set)) {
         return M0PLUS_ML_KEM_WRONG_LENGTH;
     }
-    /* The second of a pair is q or more when the two bytes that hold it are 16q or more. */
+    /* q is 0xd01, so the top four bits settle all but a few coefficients. */
     for (const uint8_t *end = ek + kem_vector_bytes(set); ek < end; ek += 3) {
-        if ((ek[0] | (ek[1] & 0x0f) << 8) >= KEM_Q || (ek[1] | ek[2] << 8) >= 16 * KEM_Q) {
+        if (__builtin_expect((uint32_t)ek[1] << 28 >= 0xdu << 28 || ek[2] >= 0xd0, 0) &&
+            ((ek[0] | (ek[1] & 0x0f) << 8) >= KEM_Q || (ek[1] >> 4 | ek[2] << 4) >= KEM_Q)) {
             return M0PLUS_ML_KEM_UNREDUCED_EK;
         }
     }

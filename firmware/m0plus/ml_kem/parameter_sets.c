@@ -2,8 +2,7 @@
 #include "ml_kem/kem.h"
 
 #define DEFINE(N, k, eta1, du, dv)                                                                 \
-    static const kem_parameters set_##N = {                                                        \
-        k, eta1, du, dv, KEM_MULTIPLIER(1 << du), KEM_MULTIPLIER(1 << dv)};                        \
+    static const kem_parameters set_##N = {k, eta1, du, dv};                                       \
                                                                                                    \
     void m0plus_ml_kem_##N##_keygen(uint8_t ek[M0PLUS_ML_KEM_##N##_EK_BYTES],                      \
                                     uint8_t dk[M0PLUS_ML_KEM_##N##_DK_BYTES],                      \
@@ -15,7 +14,7 @@
         uint8_t ciphertext[M0PLUS_ML_KEM_##N##_CIPHERTEXT_BYTES],                                  \
         uint8_t secret[M0PLUS_ML_KEM_SECRET_BYTES], const uint8_t *ek, size_t ek_bytes,            \
         const uint8_t random[M0PLUS_ML_KEM_ENCAPS_RANDOM_BYTES]) {                                 \
-        uint8_t y[k * KEM_ENCODED_BYTES];                                                          \
+        kem_encoded y[k];                                                                          \
         m0plus_ml_kem_status status = m0plus_kem_check_ek(&set_##N, ek, ek_bytes);                 \
         if (status == M0PLUS_ML_KEM_OK) {                                                          \
             m0plus_kem_encaps(&set_##N, y, ciphertext, secret, ek, random);                        \
@@ -28,7 +27,7 @@
         size_t ciphertext_bytes, const uint8_t *dk, size_t dk_bytes) {                             \
         union {                                                                                    \
             kem_poly u;                                                                            \
-            uint8_t y[k * KEM_ENCODED_BYTES];                                                      \
+            kem_encoded y[k];                                                                      \
         } room;                                                                                    \
         if (ciphertext_bytes != M0PLUS_ML_KEM_##N##_CIPHERTEXT_BYTES ||                            \
             dk_bytes != M0PLUS_ML_KEM_##N##_DK_BYTES) {                                            \

@@ -1,47 +1,79 @@
 #include "ml_kem/sample.h"
 
+#include "common/secrets.h"
 #include "keccak/keccak.h"
 
 #define BOTH_HALVES 0x10001u
+#define SEED_LANES (KEM_SEED_BYTES / M0PLUS_LANE_BYTES)
 
-/* Starts SHAKE on a seed and the low `index_bytes` of `index`, least first. */
-static void start_shake(m0plus_sponge *sponge, size_t rate_bytes, const uint8_t *seed, size_t index,
-                        size_t index_bytes) {
-    const uint8_t bytes[2] = {(uint8_t)index, (uint8_t)(index >> 8)};
-    m0plus_sponge_start(sponge, rate_bytes);
-    m0plus_sponge_absorb(sponge, seed, KEM_SEED_BYTES);
-    m0plus_sponge_absorb(sponge, bytes, index_bytes);
-    m0plus_sponge_finish(sponge, M0PLUS_SHAKE_SUFFIX);
-}
-
-void m0plus_kem_add_matrix_product(kem_sampler *sampler, kem_poly *sum,
-                                   const uint8_t rho[KEM_SEED_BYTES], size_t first, size_t second,
-                                   const uint8_t *b) {
-    uint16_t *accepted = sampler->accepted;
-    start_shake(&sampler->sponge, M0PLUS_SHAKE128_RATE, rho, first | second << 8, 2);
-    for (size_t done = 0, held = 0; done < KEM_QUADS;) {
-        size_t missing = KEM_QUADS - done;
-        m0plus_keccak_permute(sampler->sponge.state);
-        held +=
-            m0plus_kem_accept_uniform(sampler->sponge.state, accepted + held, 4 * missing - held);
-        size_t quads = held / 4 < missing ? held / 4 : missing;
-        if (quads) {
-            m0plus_kem_multiply_add(sum, accepted, b, done, quads);
-            done += quads;
-            held %= 4;
-            for (size_t i = 0; i < held; i++) {
-                accepted[i] = accepted[4 * quads + i];
-            }
-        }
+void m0plus_kem_load_seed(m0plus_sponge *sponge, kem_seed *seed,
+                          const uint8_t bytes[KEM_SEED_BYTES]) {
+    m0plus_sponge_wipe(sponge);
+    m0plus_keccak_xor_lanes(sponge->state, bytes, SEED_LANES);
+    for (size_t i = 0; i < SEED_LANES; i++) {
+        seed->even[i] = sponge->state[i];
+        seed->odd[i] = sponge->state[M0PLUS_ODD + i];
     }
 }
 
-/* Adds to a pair of coefficients. Either byte order will do. */
-static inline void add_pair(uint32_t *pair, uint32_t low_and_high) {
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    low_and_high = low_and_high << 16 | low_and_high >> 16;
-#endif
-    *pair += low_and_high;
+/* Leaves SHAKE as m0plus_sponge_finish would, after a seed and up to three more bytes. Those are in
+ * `tail`, least first, followed by the suffix. */
+static void start_shake(m0plus_sponge *sponge, size_t rate_bytes, const kem_seed *seed,
+                        uint32_t tail) {
+    uint32_t *even = sponge->state, *odd = even + M0PLUS_ODD;
+    m0plus_wipe(sponge->state, sizeof sponge->state);
+    sponge->rate_bytes = sponge->used_bytes = (uint32_t)rate_bytes;
+    for (size_t i = 0; i < SEED_LANES; i++) {
+        even[i] = seed->even[i];
+        odd[i] = seed->odd[i];
+    }
+    even[SEED_LANES] = m0plus_keccak_even_bits(tail);
+    odd[SEED_LANES] = m0plus_keccak_even_bits(tail >> 1);
+    odd[rate_bytes / M0PLUS_LANE_BYTES - 1] = 0x80000000;
+}
+
+/* A product with an entry of the matrix, part done. */
+typedef struct {
+    kem_poly *sum;
+    const kem_encoded *b;
+    size_t octets_done;
+    size_t held; /* Coefficients in `spare`, which did not fill an octet. */
+    union octet {
+        uint16_t at[8];
+        uint32_t aligned;
+    } spare;
+} matrix_product;
+
+/* Not inlined, so that its buffer and the permutation's take the same stack by turns. */
+KEM_NOINLINE static void multiply_block(matrix_product *product, const uint32_t state[50]) {
+    union {
+        uint16_t at[8 + KEM_BLOCK_CANDIDATES];
+        union octet octets[1 + KEM_BLOCK_CANDIDATES / 8];
+    } a;
+    size_t missing = KEM_OCTETS - product->octets_done, count = product->held;
+    a.octets[0] = product->spare;
+    count += m0plus_kem_accept_uniform(state, a.at + count, 8 * missing - count);
+    size_t octets = count / 8 < missing ? count / 8 : missing;
+    if (octets) {
+        m0plus_kem_multiply_add(product->sum, a.at, product->b, product->octets_done, octets);
+    }
+    product->octets_done += octets;
+    product->held = count % 8;
+    product->spare = a.octets[octets];
+}
+
+void m0plus_kem_add_matrix_product(m0plus_sponge *sponge, kem_poly *sum, const kem_seed *rho,
+                                   size_t first, size_t second, const kem_encoded *b) {
+    matrix_product product;
+    product.sum = sum;
+    product.b = b;
+    product.octets_done = product.held = 0;
+    start_shake(sponge, M0PLUS_SHAKE128_RATE, rho,
+                (uint32_t)(first | second << 8 | M0PLUS_SHAKE_SUFFIX << 16));
+    while (product.octets_done < KEM_OCTETS) {
+        m0plus_keccak_permute(sponge->state);
+        multiply_block(&product, sponge->state);
+    }
 }
 
 /* Algorithm 8 for eta = 2, with no de-interleaving: bits 2i and 2i + 1 of a lane's even word and of
@@ -60,15 +92,19 @@ static void add_binomial_2(kem_poly *poly, const uint32_t state[50], uint32_t fa
                  late = firsts >> 16 | (seconds & 0xffff0000);
 #pragma GCC unroll 4
         for (unsigned i = 0; i < 4; i++) {
-            add_pair(pair + i, (early >> 4 * i & 0x000f000f) * factor + offset);
-            add_pair(pair + 4 + i, (late >> 4 * i & 0x000f000f) * factor + offset);
+            pair[i] += (early >> 4 * i & 0x000f000f) * factor + offset;
+            pair[4 + i] += (late >> 4 * i & 0x000f000f) * factor + offset;
         }
         pair += 8;
     }
 }
 
-/* Algorithm 8 for eta = 3: three bytes make four coefficients. */
-static void add_binomial_3(kem_poly *poly, const uint8_t *bytes, uint32_t factor) {
+/* Algorithm 8 for eta = 3: three bytes make four coefficients. Not inlined, so that only ML-KEM-512
+ * needs stack for the bytes. */
+KEM_NOINLINE static void add_binomial_3(kem_poly *poly, m0plus_sponge *sponge, uint32_t factor) {
+    uint8_t squeezed[64 * 3];
+    const uint8_t *bytes = squeezed;
+    m0plus_sponge_squeeze(sponge, squeezed, sizeof squeezed);
     uint32_t offset = (KEM_Q - 3 * factor) * BOTH_HALVES;
     for (uint32_t *pair = poly->pairs; pair < poly->pairs + KEM_N / 2; pair += 2, bytes += 3) {
         /* In each three bits, x or 3 - y. Then in each six, 3 + x - y. */
@@ -77,19 +113,19 @@ static void add_binomial_3(kem_poly *poly, const uint8_t *bytes, uint32_t factor
         sums = (sums + (sums >> 3)) & 007070707;
         /* A second copy, 10 bits up, puts each odd coefficient 16 bits above its even one. */
         sums = (sums & 000070007) | (sums & 007000700) << 10;
-        add_pair(pair, (sums & 0x00070007) * factor + offset);
-        add_pair(pair + 1, (sums >> 12 & 0x00070007) * factor + offset);
+        pair[0] += (sums & 0x00070007) * factor + offset;
+        pair[1] += (sums >> 12 & 0x00070007) * factor + offset;
     }
+    m0plus_wipe(squeezed, sizeof squeezed);
 }
 
-void m0plus_kem_add_noise(kem_sampler *sampler, kem_poly *poly, const uint8_t seed[KEM_SEED_BYTES],
-                          size_t nonce, unsigned eta, int factor) {
-    start_shake(&sampler->sponge, M0PLUS_SHAKE256_RATE, seed, nonce, 1);
+void m0plus_kem_add_noise(m0plus_sponge *sponge, kem_poly *poly, const kem_seed *seed, size_t nonce,
+                          unsigned eta, int factor) {
+    start_shake(sponge, M0PLUS_SHAKE256_RATE, seed, (uint32_t)(nonce | M0PLUS_SHAKE_SUFFIX << 8));
     if (eta == 2) {
-        m0plus_keccak_permute(sampler->sponge.state);
-        add_binomial_2(poly, sampler->sponge.state, (uint32_t)factor);
+        m0plus_keccak_permute(sponge->state);
+        add_binomial_2(poly, sponge->state, (uint32_t)factor);
     } else {
-        m0plus_sponge_squeeze(&sampler->sponge, sampler->bytes, sizeof sampler->bytes);
-        add_binomial_3(poly, sampler->bytes, (uint32_t)factor);
+        add_binomial_3(poly, sponge, (uint32_t)factor);
     }
 }

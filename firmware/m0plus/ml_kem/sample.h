@@ -8,27 +8,29 @@
 #define KEM_SEED_BYTES 32
 #define KEM_BLOCK_CANDIDATES (M0PLUS_SHAKE128_RATE * 8 / 12)
 
+/* A seed as the first four lanes of a state, so that it is interleaved once for all its uses. */
 typedef struct {
-    m0plus_sponge sponge;
-    union {
-        uint16_t accepted[3 + KEM_BLOCK_CANDIDATES]; /* After those left over from a quad. */
-        uint8_t bytes[64 * 3];
-    };
-} kem_sampler;
+    uint32_t even[4], odd[4];
+} kem_seed;
 
-/* Algorithm 7, lines 4 to 15, on one block of SHAKE128 in an interleaved state. It takes 16
- * candidates at a time, and stops early once it has `wanted`. Returns how many it accepted. */
-M0PLUS_ROUTINE(size_t, m0plus_kem_accept_uniform,
-               (const uint32_t state[50], uint16_t *accepted, size_t wanted));
+/* Here and below, the sponge is scratch, and may be left with secrets in it. */
+void m0plus_kem_load_seed(m0plus_sponge *sponge, kem_seed *seed,
+                          const uint8_t bytes[KEM_SEED_BYTES]);
 
 /* As m0plus_kem_multiply_add, where a is SampleNTT(rho, first, second) and is never stored whole.
  */
-void m0plus_kem_add_matrix_product(kem_sampler *sampler, kem_poly *sum,
-                                   const uint8_t rho[KEM_SEED_BYTES], size_t first, size_t second,
-                                   const uint8_t *b);
+void m0plus_kem_add_matrix_product(m0plus_sponge *sponge, kem_poly *sum, const kem_seed *rho,
+                                   size_t first, size_t second, const kem_encoded *b);
 
-/* Adds q + factor * SamplePolyCBD(PRF(seed, nonce)), for eta of 2 or 3 and |factor| * eta <= q. */
-void m0plus_kem_add_noise(kem_sampler *sampler, kem_poly *poly, const uint8_t seed[KEM_SEED_BYTES],
-                          size_t nonce, unsigned eta, int factor);
+/* Adds q + factor * SamplePolyCBD(PRF(seed, nonce)).
+ * In: eta of 2 or 3, and |factor| * eta <= q. */
+void m0plus_kem_add_noise(m0plus_sponge *sponge, kem_poly *poly, const kem_seed *seed, size_t nonce,
+                          unsigned eta, int factor);
+
+/* Algorithm 7, lines 4 to 15, on one block of SHAKE128 in an interleaved state. It takes 16
+ * candidates at a time, and stops early once it has `wanted`, which is at least one. Returns how
+ * many it accepted. */
+M0PLUS_ROUTINE(size_t, m0plus_kem_accept_uniform,
+               (const uint32_t state[50], uint16_t *accepted, size_t wanted));
 
 #endif

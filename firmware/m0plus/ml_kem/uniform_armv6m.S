@@ -1,8 +1,9 @@
 /* Rejection sampling, straight from the interleaved state. All that it handles is public.
  *
- * r0: the lanes, r1: the output, r2 and r3: a lane, r4: a candidate in the top 12 bits, r5: q there,
- * r6: the start of a candidate that spans two words, r7: a mask.
- * r8 to r11: the masks, r12: the block's end, lr: the output's end, if there are enough.
+ * r0: the lanes, r1: the output, r2 and r3: a lane, r4: a candidate in the top 12 bits, r5: a mask,
+ * r6: the start of a candidate that spans two words, r7: scratch.
+ * r8 to r10: more masks, r11: q in the top 12 bits, r12: the block's end, lr: the output's end, if
+ * there are enough.
  */
 #include "common/assembly.inc"
 #if M0PLUS_ASSEMBLY
@@ -13,7 +14,7 @@
 
 /* Bits below the candidate cannot change the comparison. */
 .macro accept
-    cmp r4, r5
+    cmp r4, r11
     bhs 2f
     lsrs r4, #20
     strh r4, [r1]
@@ -48,8 +49,7 @@
     exchange 2, r7
     mov r7, r10
     exchange 4, r7
-    mov r7, r11
-    exchange 8, r7
+    exchange 8, r5
     lsrs r4, r2, #16
     eors r4, r3
     uxth r4, r4
@@ -90,7 +90,7 @@ function m0plus_kem_accept_uniform
     pop_all_and_return
     .balign 4
 .Lconstants:
-    .word 0x55555555, 0x33333333, 0x0f0f0f0f, KEM_Q << 20, 0x00ff00ff
+    .word 0x55555555, 0x33333333, 0x0f0f0f0f, 0x00ff00ff, KEM_Q << 20
 end_function m0plus_kem_accept_uniform
 
 #endif

@@ -9,7 +9,7 @@ size_t M0PLUS_TWIN(m0plus_kem_accept_uniform)(const uint32_t state[50], uint16_t
         uint8_t bytes[3 * M0PLUS_LANE_BYTES];
         uint16_t candidates[16];
         M0PLUS_TWIN(m0plus_keccak_read_lanes)(state + lane, bytes, 3);
-        M0PLUS_TWIN(m0plus_kem_decode)(candidates, bytes, 4);
+        M0PLUS_TWIN(m0plus_kem_decode)(candidates, bytes, 2);
         for (size_t i = 0; i < 16; i++) {
             if (candidates[i] < KEM_Q) {
                 accepted[count++] = candidates[i];
