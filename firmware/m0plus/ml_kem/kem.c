@@ -7,6 +7,9 @@
 
 #define HASH_BYTES 32
 
+/* How far below an operation its calls hold secrets, as GCC 12 compiles them. */
+#define CALLEES_STACK_BYTES 480
+
 /* dk is s, ek, H(ek) and z. */
 static size_t ek_size(const kem_parameters *set) {
     return kem_vector_bytes(set) + KEM_SEED_BYTES;
@@ -48,6 +51,13 @@ KEM_NOINLINE uint32_t m0plus_kem_difference(const uint8_t *a, const uint8_t *b, 
     return difference;
 }
 
+/* Covers the frames of the calls that have just returned, where the compiler may have left secrets
+ * that no variable names. */
+KEM_NOINLINE static void wipe_stack(void) {
+    uint8_t frames[CALLEES_STACK_BYTES];
+    m0plus_wipe(frames, sizeof frames);
+}
+
 /* Algorithm 16. */
 void m0plus_kem_keygen(const kem_parameters *set, uint8_t *ek, uint8_t *dk, const uint8_t *random) {
     uint8_t *dk_ek = dk + kem_vector_bytes(set), *hash = dk_ek + ek_size(set);
@@ -61,6 +71,7 @@ void m0plus_kem_keygen(const kem_parameters *set, uint8_t *ek, uint8_t *dk, cons
     hash_ek(&work.sponge, hash, ek, ek_size(set));
     memcpy(hash + HASH_BYTES, random + KEM_SEED_BYTES, KEM_SEED_BYTES);
     m0plus_wipe(&work, sizeof work);
+    wipe_stack();
 }
 
 /* Algorithm 17. */
@@ -75,34 +86,43 @@ void m0plus_kem_encaps(const kem_parameters *set, kem_encoded *y, uint8_t *ciphe
     memcpy(secret, work.seeds, M0PLUS_ML_KEM_SECRET_BYTES);
     m0plus_wipe(y, kem_vector_bytes(set));
     m0plus_wipe(&work, sizeof work);
+    wipe_stack();
 }
 
-/* Algorithm 18. */
+/* Algorithm 18. Not inlined, so that the verdict is only ever in frames that wipe_stack covers. */
+KEM_NOINLINE static void decapsulate(kem_work *work, uint8_t *secret, const uint8_t *ciphertext,
+                                     const uint8_t *dk) {
+    const kem_parameters *set = work->set;
+    const uint8_t *ek = dk + kem_vector_bytes(set), *hash = ek + ek_size(set);
+    m0plus_kem_pke_decrypt(work, dk, ciphertext);
+    derive_seeds(work, work->message, hash, HASH_BYTES);
+    uint32_t difference = m0plus_kem_pke_encrypt(work, ek, work->message, NULL, ciphertext);
+
+    /* The function J (equation 4.4), of z and the ciphertext, gives the secret if that is rejected.
+     */
+    m0plus_sponge *sponge = &work->sponge;
+    m0plus_sponge_start(sponge, M0PLUS_SHAKE256_RATE);
+    m0plus_sponge_absorb(sponge, hash + HASH_BYTES, KEM_SEED_BYTES);
+    m0plus_sponge_absorb(sponge, ciphertext, (set->k * set->du + set->dv) * (KEM_N / 8u));
+    m0plus_sponge_finish(sponge, M0PLUS_SHAKE_SUFFIX);
+    m0plus_sponge_squeeze(sponge, secret, M0PLUS_ML_KEM_SECRET_BYTES);
+
+    uint32_t accepted =
+        m0plus_opaque(((difference | -difference) >> 31) - 1); /* All ones or none. */
+    for (size_t i = 0; i < M0PLUS_ML_KEM_SECRET_BYTES; i++) {
+        secret[i] ^= (uint8_t)(accepted & (secret[i] ^ work->seeds[i]));
+    }
+}
+
 void m0plus_kem_decaps(const kem_parameters *set, kem_encoded *y, uint8_t *secret,
                        const uint8_t *ciphertext, const uint8_t *dk) {
-    const uint8_t *ek = dk + kem_vector_bytes(set), *hash = ek + ek_size(set),
-                  *z = hash + HASH_BYTES;
     kem_work work;
     work.set = set;
     work.y = y;
-    m0plus_kem_pke_decrypt(&work, dk, ciphertext);
-    derive_seeds(&work, work.message, hash, HASH_BYTES);
-    uint32_t difference = m0plus_kem_pke_encrypt(&work, ek, work.message, NULL, ciphertext);
-
-    /* The function J (equation 4.4) gives the secret for a ciphertext that is rejected. */
-    m0plus_sponge *sponge = &work.sponge;
-    m0plus_sponge_start(sponge, M0PLUS_SHAKE256_RATE);
-    m0plus_sponge_absorb(sponge, z, KEM_SEED_BYTES);
-    m0plus_sponge_absorb(sponge, ciphertext, (set->k * set->du + set->dv) * (KEM_N / 8u));
-    m0plus_sponge_finish(sponge, M0PLUS_SHAKE_SUFFIX);
-    m0plus_sponge_squeeze(sponge, work.message, M0PLUS_ML_KEM_SECRET_BYTES);
-
-    uint32_t accepted = m0plus_opaque((difference | -difference) >> 31) - 1; /* All ones or none. */
-    for (size_t i = 0; i < M0PLUS_ML_KEM_SECRET_BYTES; i++) {
-        secret[i] = (uint8_t)(work.message[i] ^ (accepted & (work.message[i] ^ work.seeds[i])));
-    }
+    decapsulate(&work, secret, ciphertext, dk);
     m0plus_wipe(y, kem_vector_bytes(set));
     m0plus_wipe(&work, sizeof work);
+    wipe_stack();
 }
 
 m0plus_ml_kem_status m0plus_kem_check_ek(const kem_parameters *set, const uint8_t *ek,
