@@ -1,4 +1,4 @@
-/* For programs that compare assembly routines with their portable twins. See test_m0plus.py. */
+/* For the programs that test_m0plus.py runs on the simulated chip: twins_*.c and chip_*.c. */
 #ifndef TWINS_H
 #define TWINS_H
 

@@ -1,0 +1,15 @@
+# A bare project, with no SDK, that takes the library as anyone's would.
+cmake_minimum_required(VERSION 3.15)
+project(bare C)
+add_compile_options(-Wall -Wextra -Wshadow -Werror)
+add_subdirectory(${LIBRARY} m0plus)
+
+add_library(support OBJECT twins.c)
+file(GLOB programs twins_*.c chip_*.c)
+foreach(source IN LISTS programs)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_include_directories(${name} PRIVATE ${LIBRARY}) # for the routines behind the public headers
+    target_link_libraries(${name} support m0plus)
+    target_link_options(${name} PRIVATE -nostartfiles -Wl,--gc-sections,-Ttext=0x20000000)
+endforeach()
