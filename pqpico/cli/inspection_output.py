@@ -1,6 +1,6 @@
 """How `profile`, `ct` and `exec` show what they saw inside a call, and the options that they share for it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -55,12 +55,13 @@ class Files:
     def write(self, profile: "Profile", old: "Profile | None") -> None:
         from pqpico.inspection import exports, page
 
-        for path, render in (
+        files: list[tuple[Path | None, Callable[[], str]]] = [
             (self.html, lambda: page.render(profile, old)),
             (self.callgrind, lambda: exports.callgrind(profile)),
             (self.speedscope, lambda: exports.speedscope(profile)),
             (self._saved_as(profile), profile.model_dump_json),
-        ):
+        ]
+        for path, render in files:
             if path is not None:
                 try:
                     path.parent.mkdir(parents=True, exist_ok=True)
@@ -75,7 +76,7 @@ class Files:
 
         if self.save is None or not self.save.is_dir():
             return self.save
-        if profile.image not in (image.name for image in Run.open(self.save).record.images):
+        if profile.image not in [image.name for image in Run.open(self.save).record.images]:
             raise InputError(
                 f"{self.save} did not measure this image of {profile.title}. "
                 "Give the build options of that run, or --save a file."

@@ -34,7 +34,7 @@ class Data(NamedTuple):
         if match is None:
             raise ValueError(f"{text!r} is not of the form r0, r1[0:32], r0[0:r1], sk[32:64] or key")
         name, sliced, start, end, register = match.groups()
-        data = Data(name, bool(sliced), int(start or "0", 0), end and int(end, 0), _REGISTERS.get(register))
+        data = Data(name, bool(sliced), int(start or "0", 0), int(end, 0) if end else None, _REGISTERS.get(register))
         if data.register is not None and sliced and not register and (data.end or 0) <= data.start:
             raise ValueError(f"{text!r} must say where the bytes end, as {name}[0:32] does")
         return data
