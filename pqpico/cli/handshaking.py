@@ -1,6 +1,5 @@
 """`handshake`."""
 
-from collections.abc import Callable
 from dataclasses import asdict
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
@@ -104,6 +103,3 @@ def _print_role(side: str, role: "Role") -> None:
     for verb, traffic in (("Sent", role.sent), ("Received", role.received)):
         counts = ", ".join(f"{TITLES[link]} {count:,}" for link, count in traffic.frames.items())
         print(f"{verb}: {traffic.bytes:,} bytes; frames: {counts}")
-
-
-COMMANDS: dict[str, Callable[..., None]] = {"handshake": handshake}

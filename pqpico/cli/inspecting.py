@@ -1,6 +1,5 @@
 """`profile` and `ct`."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -147,6 +146,3 @@ def ct(
         output.print_json({"source": "simulated", "passed": not failed, "checks": checks})
     if failed:
         raise CheckError(f"Something depends on a secret in: {', '.join(failed)}.")
-
-
-COMMANDS: dict[str, Callable[..., None]] = {"profile": profile, "ct": ct}

@@ -1,7 +1,6 @@
 """`new`."""
 
 import shlex
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -26,6 +25,3 @@ def new(
         return
     print(f"Wrote {written.folder}. Change its C, or add assembly, and then check and measure it:")
     print(f"  {shlex.join(['pqpico', 'sim', *written.selectors, '--scheme-dir', str(folder)])}")
-
-
-COMMANDS: dict[str, Callable[..., None]] = {"new": new}

@@ -1,7 +1,7 @@
 """`sweep` and `merge`."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -105,6 +105,3 @@ def merge(
     from pqpico.runs.folder import Run
 
     carry_out(merging.merge(list(map(Run.open, shards)), out), simulation.SIMULATOR, 1, as_json, "sim")
-
-
-COMMANDS: dict[str, Callable[..., None]] = {"sweep": sweep, "merge": merge}
