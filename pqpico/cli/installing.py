@@ -14,7 +14,7 @@ from pqpico.sources import node, picotool, pins, renode, toolchain
 from pqpico.sources.source import Source
 
 _FETCH = "Run `pqpico setup`, or any command that needs it."
-_COMPILERS = "Install C and C++ compilers, which picotool is built with (sudo apt-get install build-essential)."
+_COMPILERS = "Install C and C++ compilers, for picotool and some oracles (sudo apt-get install build-essential)."
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,7 @@ def doctor(as_json: o.Json = False) -> None:
         _look("python", lambda: sys.version.split()[0], ""),
         _look("cache", _writable_cache, f"{cache.root()} cannot be written. Set PQPICO_CACHE to another folder."),
         *(_look(name, lambda name=name: tools.which(name), "Install pqpico again.") for name in ("cmake", "ninja")),  # type: ignore[misc]
+        _look("cc", lambda: tools.which("cc"), _COMPILERS),
         _look(
             "arm-gcc",
             lambda: (found := toolchain.find()) and f"{found.version}, {found.gcc}",

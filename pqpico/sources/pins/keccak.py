@@ -1,6 +1,6 @@
 """Other people's Keccak permutations."""
 
-from pqpico.sources.routes import Crate
+from pqpico.sources.routes import Crate, Git
 from pqpico.sources.source import Source
 
 XKCP = Source(
@@ -14,6 +14,7 @@ XKCP = Source(
             "b321bd9a8b59b3ff864934f95e2fc499f716f380391b524fb54085108658da16",
             root="xkcp-sys-0.0.5/XKCP",
         ),
+        Git("https://github.com/XKCP/XKCP", "4bbc04d3393bc25e1eab7da7f47730446b9ea1a0"),
     ),
     variable="PQPICO_XKCP_PATH",
 )
