@@ -45,10 +45,11 @@ def bare(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("program", "build_type"), [*((name, "Release") for name in PROGRAMS), ("chip_ml_kem", "MinSizeRel")]
+    ("program", "build_type"),
+    [*((name, "Release") for name in PROGRAMS), ("chip_ml_kem", "MinSizeRel"), ("chip_ml_dsa", "MinSizeRel")],
 )
 def test_a_bare_program_finds_no_difference(bare, execute, program, build_type):
-    output = execute(bare(program, build_type) / program).output
+    output = execute(bare(program, build_type) / program, max_cycles=10**10).output
     assert re.fullmatch(r"[1-9]\d* compared, 0 differ\n", output), output
 
 

@@ -92,46 +92,22 @@ static void check_refusals_write_nothing(void) {
     expect_same("memory after refusals", now, &before, sizeof before);
 }
 
-#define STACK_WORDS 1024
-static uint32_t residue[STACK_WORDS];
-
-/* Copies what an operation leaves below the stack pointer. */
-__attribute__((noipa)) static void run_on_clean_stack(int (*operation)(void)) {
-    volatile uint32_t *stack;
-    __asm__ volatile("mov %0, sp" : "=r"(stack));
-    stack -= STACK_WORDS;
-    for (size_t i = 0; i < STACK_WORDS; i++) {
-        stack[i] = 0;
-    }
-    operation();
-    for (size_t i = 0; i < STACK_WORDS; i++) {
-        residue[i] = stack[i];
-    }
-}
-
-/* Whatever the secrets are, and whether or not the ciphertext is accepted, the same is left. */
-static void check_wiping(const char *what, int (*operation)(void)) {
-    static uint32_t first[STACK_WORDS];
-    static volatile int round; /* A register would be pushed, and so differ. */
-    for (round = 0; round < 2; round++) {
-        random_bytes(now->random, sizeof now->random);
-        random_bytes(now->m, sizeof now->m);
-        keygen();
-        encaps();
-        now->ciphertext[0] ^= round;
-        memcpy(first, residue, sizeof first);
-        run_on_clean_stack(operation);
-    }
-    expect_same(what, first, residue, sizeof first);
+/* The second round's ciphertext is rejected. */
+static void draw_secrets(int round) {
+    random_bytes(now->random, sizeof now->random);
+    random_bytes(now->m, sizeof now->m);
+    keygen();
+    encaps();
+    now->ciphertext[0] ^= round;
 }
 
 int main(void) {
     for (set = sets; set < sets + 3; set++) {
         check_every_alignment();
         check_refusals_write_nothing();
-        check_wiping("the stack after keygen", keygen);
-        check_wiping("the stack after encaps", encaps);
-        check_wiping("the stack after decaps", decaps);
+        expect_same_residue("the stack after keygen", draw_secrets, keygen);
+        expect_same_residue("the stack after encaps", draw_secrets, encaps);
+        expect_same_residue("the stack after decaps", draw_secrets, decaps);
     }
     return twins_verdict();
 }

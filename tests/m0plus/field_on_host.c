@@ -48,7 +48,8 @@ static void check_compression(unsigned bits) {
         memset(&poly, 0, sizeof poly);
         m0plus_kem_add_decompressed(&poly, bytes, bits, 1);
         for (size_t i = 0; i < KEM_N; i++) {
-            assert(poly.at[i] == KEM_Q + (2 * KEM_Q * field_of(bytes, i, bits) + (1 << bits)) / (2 << bits));
+            assert(poly.at[i] ==
+                   KEM_Q + (2 * KEM_Q * field_of(bytes, i, bits) + (1 << bits)) / (2 << bits));
         }
     }
 }
@@ -98,7 +99,8 @@ static void check_product(int trial) {
     }
     m0plus_kem_multiply_add(&sum, a.at, &b, 0, KEM_OCTETS);
     for (size_t i = 0; i < KEM_N; i += 2) {
-        int64_t a0 = a.at[i], a1 = a.at[i + 1], b0 = field_of(b.bytes, i, 12), b1 = field_of(b.bytes, i + 1, 12);
+        int64_t a0 = a.at[i], a1 = a.at[i + 1], b0 = field_of(b.bytes, i, 12),
+                b1 = field_of(b.bytes, i + 1, 12);
         assert(sum.at[i] == mod_q(KEM_PRODUCT_FACTOR * (a0 * b0 + a1 * b1 * gamma_of(i / 2))));
         assert(sum.at[i + 1] == mod_q(KEM_PRODUCT_FACTOR * (a0 * b1 + a1 * b0)));
     }

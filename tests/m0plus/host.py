@@ -1,5 +1,6 @@
 """Runs an implementation's C on this computer, where sanitizers can watch it and cases are cheap."""
 
+import hashlib
 import os
 import struct
 import subprocess
@@ -18,22 +19,34 @@ def case_count(default):
     return int(os.environ.get("PQPICO_HOST_CASES", default))
 
 
-class HostBuild:
-    """The manifest's C files and adapter, in a process of their own. Only `run` steps are called."""
+def _compiled(source, options, folder):
+    """Most files come out the same for every parameter set, and are compiled once for a folder."""
+    text = subprocess.run(["cc", "-E", *options, source], capture_output=True, check=True).stdout
+    output = folder / f"{hashlib.sha256(text + options[0].encode()).hexdigest()[:16]}.o"
+    if not output.exists():
+        tools.run("cc", "-c", *options, source, "-o", output)
+    return output
 
-    def __init__(self, implementation, folder, sanitize=True):
+
+class HostBuild:
+    """The manifest's C files and adapter, in a process of their own. Only `run` steps are called.
+
+    `rigged_from` puts the permutation of rigged.c under it, rigged from that lane on."""
+
+    def __init__(self, implementation, folder, sanitize=True, rigged_from=None):
         self._scheme = implementation.scheme
-        self._program = folder / str(implementation).replace(":", "-")
-        recipe = Recipe.of(implementation, BuildSettings())
-        tools.run(
-            "cc",
-            *("-O1", "-g", *SANITIZERS) if sanitize else ("-O2",),
-            *(f"-I{path}" for path in (HARNESS / "include", *recipe.includes)),
-            *(option for option in recipe.options if option.startswith("-D")),
-            *(file for file in recipe.files if file.suffix == ".c"),
-            Path(__file__).with_suffix(".c"),
-            f"-o{self._program}",
-        )
+        self._program = folder / f"{self._scheme.name}-{implementation.name}-{rigged_from}"
+        here, rigged = Path(__file__).parent, rigged_from is not None
+        recipe = Recipe.of(implementation, BuildSettings(keccak="m0plus") if rigged else BuildSettings())
+        style = ("-O1", "-g", *SANITIZERS) if sanitize else ("-O2",)
+        objects = [
+            _compiled(unit.source, [*style, *(word for word in unit.options if word[:2] in ("-I", "-D"))], folder)
+            for unit in recipe.units()
+            if unit.source.suffix == ".c"
+        ]
+        objects.append(_compiled(here / "host.c", [*style, f"-I{HARNESS / 'include'}"], folder))
+        rig = (here / "rigged.c", f"-DFIRST_LANE={rigged_from}", "-Wl,--wrap=m0plus_keccak_permute") if rigged else ()
+        tools.run("cc", *style, *objects, *rig, "-o", self._program)
 
     def __enter__(self):
         # Leak detection needs ptrace, which containers often forbid.

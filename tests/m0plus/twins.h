@@ -12,6 +12,10 @@ void random_bytes(void *data, size_t bytes);
 /* Prints `what` if the two differ. */
 void expect_same(const char *what, const void *a, const void *b, size_t bytes);
 
+/* Runs an operation after each of two rounds of preparation, and compares what it leaves on the
+ * stack. */
+void expect_same_residue(const char *what, void (*prepare)(int round), int (*operation)(void));
+
 /* Prints how many comparisons were made and how many failed. Returns the latter. */
 int twins_verdict(void);
 

@@ -1,4 +1,5 @@
 /* The public functions: each gives an operation its parameter set and its memory. */
+#include "common/secrets.h"
 #include "m0plus/ml_dsa.h"
 #include "ml_dsa/operations.h"
 
@@ -51,6 +52,16 @@ static const dsa_set set_87 = {
     .w1 = {.pack = m0plus_dsa_pack_w4, .poly_bytes = DSA_POLY_BYTES(4)},
 };
 
+/* How deep m0plus_dsa_sign and its calls hold secrets, as GCC 12 compiles them. */
+#define SIGNING_STACK_BYTES 2088
+
+/* Covers their frames, where the compiler may have left secrets that no variable names. */
+OUT_OF_LINE static int after_wiping_stack(int status) {
+    uint8_t frames[SIGNING_STACK_BYTES];
+    m0plus_wipe(frames, sizeof frames);
+    return status;
+}
+
 /* `room` is ROOM for the fast form and NO_ROOM for the small one. */
 #define ROOM(name, count) dsa_poly name[count]
 #define NO_ROOM(name, count) dsa_poly *const name = NULL
@@ -70,7 +81,7 @@ static const dsa_set set_87 = {
         room(matrix, (k) * (l) + (l));                                                             \
         const dsa_signer signer = {&set_##level, sig, sk, w, matrix};                              \
         const dsa_message parts = {message, message_bytes, context, context_bytes};                \
-        return m0plus_dsa_sign(&signer, &parts, rnd);                                              \
+        return after_wiping_stack(m0plus_dsa_sign(&signer, &parts, rnd));                          \
     }                                                                                              \
                                                                                                    \
     int m0plus_ml_dsa_##level##_verify##form(                                                      \

@@ -230,7 +230,8 @@ static int fail(const dsa_signer *signer, int status) {
     return status;
 }
 
-int m0plus_dsa_sign(const dsa_signer *signer, const dsa_message *message, const uint8_t *rnd) {
+OUT_OF_LINE int m0plus_dsa_sign(const dsa_signer *signer, const dsa_message *message,
+                                const uint8_t *rnd) {
     const dsa_set *set = signer->set;
     if (message->context_bytes > M0PLUS_ML_DSA_MAX_CONTEXT_BYTES) {
         return fail(signer, M0PLUS_ML_DSA_CONTEXT_TOO_LONG);

@@ -1,0 +1,100 @@
+/* What ML-DSA's header promises, with all three parameter sets and both forms in one program. */
+#include <string.h>
+
+#include "m0plus/ml_dsa.h"
+#include "twins.h"
+
+#define RHO_BYTES 32
+
+typedef struct {
+    size_t sig_bytes;
+    m0plus_ml_dsa_keygen *keygen;
+    m0plus_ml_dsa_sign *sign;
+    m0plus_ml_dsa_verify *verify;
+} functions;
+
+#define FORM(N, suffix)                                                                            \
+    {M0PLUS_ML_DSA_##N##_SIG_BYTES, m0plus_ml_dsa_##N##_keygen##suffix,                            \
+     m0plus_ml_dsa_##N##_sign##suffix, m0plus_ml_dsa_##N##_verify##suffix}
+
+static const functions forms[] = {FORM(44, ),       FORM(44, _small), FORM(65, ),
+                                  FORM(65, _small), FORM(87, ),       FORM(87, _small)};
+static const functions *form;
+
+/* All of bytes, so that it may lie at any address. */
+typedef struct {
+    uint8_t seed[32], rnd[32], message[200], context[16];
+    uint8_t pk[M0PLUS_ML_DSA_87_PK_BYTES], sk[M0PLUS_ML_DSA_87_SK_BYTES];
+    uint8_t sig[M0PLUS_ML_DSA_87_SIG_BYTES];
+} buffers;
+
+static _Alignas(4) uint8_t memory[sizeof(buffers) + 3];
+static buffers *now = (buffers *)memory, start, before;
+
+static int keygen(void) {
+    return form->keygen(now->pk, now->sk, now->seed);
+}
+
+static int sign_with(const uint8_t *rnd) {
+    return form->sign(now->sig, now->message, sizeof now->message, now->context,
+                      sizeof now->context, now->sk, rnd);
+}
+
+static int sign(void) {
+    return sign_with(now->rnd);
+}
+
+static int verify(void) {
+    return form->verify(now->sig, form->sig_bytes, now->message, sizeof now->message, now->context,
+                        sizeof now->context, now->pk);
+}
+
+static void expect_ok(const char *what, int status) {
+    expect_same(what, &status, &(int){M0PLUS_ML_DSA_OK}, sizeof status);
+}
+
+static void check_every_alignment(void) {
+    random_bytes(&start, sizeof start);
+    for (size_t offset = 0; offset < 4; offset++) {
+        now = (buffers *)(memory + offset);
+        *now = start;
+        expect_ok("keygen", keygen());
+        expect_ok("sign", sign());
+        expect_ok("verify", verify());
+        if (offset) {
+            expect_same("misaligned buffers", now, &before, sizeof before);
+        }
+        before = *now;
+    }
+}
+
+static void check_randomness(void) {
+    memcpy(now->sig, now->rnd, sizeof now->rnd);
+    sign_with(now->sig);
+    expect_same("rnd in the signature's buffer", now, &before, sizeof before);
+
+    memset(now->rnd, 0, sizeof now->rnd);
+    sign();
+    before = *now;
+    sign_with(NULL);
+    expect_same("deterministic signing", now, &before, sizeof before);
+}
+
+/* The matrix is public and may be left behind, so both keys get the same. */
+static void draw_secrets(int round) {
+    (void)round;
+    random_bytes(now->seed, sizeof now->seed);
+    random_bytes(now->rnd, sizeof now->rnd);
+    keygen();
+    memset(now->sk, 0, RHO_BYTES);
+}
+
+int main(void) {
+    for (form = forms; form < forms + 6; form++) {
+        check_every_alignment();
+        check_randomness();
+        expect_same_residue("the stack after keygen", draw_secrets, keygen);
+        expect_same_residue("the stack after sign", draw_secrets, sign);
+    }
+    return twins_verdict();
+}
