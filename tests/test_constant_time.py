@@ -271,3 +271,11 @@ def test_a_wrong_declaration_is_refused_with_its_file(tmp_path, entry, reason):
     (tmp_path / "inspect.toml").write_text(f"[[public]]\n{entry}\n")
     with pytest.raises(InputError, match=f"inspect.toml.*{reason}"):
         Declarations.read([tmp_path / "inspect.toml"])
+
+
+def test_a_file_takes_in_those_that_it_includes_once_each(tmp_path):
+    for name, other in ("ab", "ba", "cd"):
+        (tmp_path / name).write_text(f'include = "{other}"\n[[secret]]\ndata = "key_{name}"\n')
+    assert [item.data for item in Declarations.read([tmp_path / "a"]).secret] == [("key_a",), ("key_b",)]
+    with pytest.raises(InputError, match=re.escape(str(tmp_path / "d"))):
+        Declarations.read([tmp_path / "c"])

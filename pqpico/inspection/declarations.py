@@ -1,7 +1,7 @@
 """inspect.toml: an implementation's groups of functions, and what it keeps secret or makes public by design."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
@@ -118,6 +118,7 @@ class Public(Marking):
 
 
 class Declarations(_Strict):
+    include: _Names = ()
     groups: dict[str, _Names] = Field(default_factory=dict)
     secret: Annotated[tuple[Marking, ...], BeforeValidator(_by_scheme)] = ()
     public: Annotated[tuple[Public, ...], BeforeValidator(_by_scheme)] = ()
@@ -125,7 +126,7 @@ class Declarations(_Strict):
     @staticmethod
     def read(paths: Iterable[Path]) -> "Declarations":
         """All of them together. Of two groups that match a function, the earlier has it."""
-        files = [read_toml(path, Declarations) for path in paths]
+        files = list(_with_included(paths, set()))
         groups: dict[str, tuple[str, ...]] = {}
         for file in files:
             groups |= {name: (*groups.get(name, ()), *patterns) for name, patterns in file.groups.items()}
@@ -151,6 +152,14 @@ class Declarations(_Strict):
 
     def group_of(self, function: str) -> str | None:
         return next((name for name, patterns in self.groups.items() if names_function(patterns, function)), None)
+
+
+def _with_included(paths: Iterable[Path], seen: set[Path]) -> Iterator[Declarations]:
+    for path in paths:
+        if path.resolve() not in seen:
+            seen.add(path.resolve())
+            yield (file := read_toml(path, Declarations))
+            yield from _with_included((path.parent / name for name in file.include), seen)
 
 
 def matches(name: str, patterns: Iterable[str]) -> bool:
