@@ -56,7 +56,8 @@ def render(results: Results) -> str:
             if item.figures.failure == DOES_NOT_FIT
         ),
     )
-    section("ML-DSA's signing tail", "In ms.", ("Implementation", "Set-up", "Mean", "p99", "p99.9"), 1, _tails(results))
+    headings_ms = ("Implementation", "With one try", "Mean", "p99", "p99.9")
+    section("ML-DSA's signing tail", "In ms.", headings_ms, 1, _tails(results))
     section(
         "Secure boot",
         f"Verifying a signature on {units.show_bytes(SECURE_BOOT_BYTES)} that lie in flash.",
@@ -126,7 +127,7 @@ def _operations(cost: Cost) -> Iterator[Sequence[str]]:
 def _tails(results: Results) -> Iterator[Sequence[str]]:
     for cost in results.costs:
         if (timing := cost.timing(cost.usual("sign"))) and (model := timing.tail):
-            cycles = model.setup, model.mean, model.percentile(99), model.percentile(99.9)
+            cycles = model.first_try, model.mean, model.percentile(99), model.percentile(99.9)
             yield str(cost), *(number(value / cost.clock_mhz / 1000, ",.1f") for value in cycles)
 
 

@@ -24,6 +24,9 @@ _MOST_FAILURES = 160
 
 _LEAST_SIGNATURES = 8
 
+_EVEN_TRIES = 0.005
+"""A spread below this share of a try's cost shows that each try runs its checks to their ends."""
+
 
 class _Parameters(NamedTuple):
     """FIPS 204, table 1."""
@@ -83,11 +86,15 @@ class Tail:
     mean_error: float
     """The standard error of `mean`."""
     freedom: int
+    saw_hint_fail: bool = True
 
     @property
-    def setup(self) -> float:
-        """Done once for a signature. A try that fails on the hint has done all the work of one that succeeds."""
-        return self.first_try - self.h_step
+    def setup(self) -> float | None:
+        """Done once for a signature. A try that fails on the hint has done all the work of one that succeeds.
+
+        None if `h_step` is only a guess, which is good enough for the distribution but not for this."""
+        is_known = self.saw_hint_fail or self.try_sd < _EVEN_TRIES * self.r_step
+        return self.first_try - self.h_step if is_known else None
 
     @property
     def mean(self) -> float:
@@ -132,7 +139,9 @@ def fit(samples: Sequence[Sample]) -> Tail | None:
             weights = _mean_counts(scheme) @ costs_from
             mean_error = try_sd * math.sqrt(weights @ np.linalg.solve(design.T @ design, weights))
             first_try, z_step, r_step, h_step = map(float, costs_from @ fitted)
-            return Tail(scheme, first_try, z_step, r_step, h_step, try_sd, mean_error, freedom)
+            return Tail(
+                scheme, first_try, z_step, r_step, h_step, try_sd, mean_error, freedom, bool(counts[:, 3].any())
+            )
     return None
 
 

@@ -86,3 +86,9 @@ def test_exact_costs_are_recovered_and_too_few_signatures_give_no_tail():
     assert model.chance_over(9_001_000) == pytest.approx(1 - tail.chances("ml-dsa-44").success)
     assert tail.fit(signatures(DSA, 7)) is None
     assert tail.fit(signatures(DSA, 1) * 30) is None
+
+
+def test_no_set_up_is_given_where_it_would_be_a_guess():
+    uneven = signatures(DSA, 2000, noise=200_000)
+    assert tail.fit(uneven).setup == pytest.approx(4e6, rel=0.1)
+    assert tail.fit([sample for sample in uneven if "h" not in sample.rejections]).setup is None

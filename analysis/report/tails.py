@@ -45,6 +45,8 @@ def section(contents: Contents) -> Iterator[Block]:
             )
         yield _distribution(entry, modelled, contents.options.deadlines_s)
         yield _parts(entry, modelled)
+        if any(model.setup is None for _, _, model in modelled):
+            yield Notes(["A set-up is missing where the sample had no failed hint to tell it from the first try."])
         yield Figure(
             charts.signatures(entry),
             "The signatures timed: quartiles and outliers. Implementations sign the same inputs.",
@@ -86,8 +88,8 @@ def _parts(entry: Entry, modelled: Sequence[_Modelled]) -> Table:
         (
             str(cost),
             *(
-                significant(cycles / entry.cycles_per_ms, 3)
-                for cycles in (model.setup, model.first_try, model.z_step, model.r_step, model.h_step)
+                significant(cycles and cycles / entry.cycles_per_ms, 3)
+                for cycles in (model.setup, model.first_try, model.z_step, model.r_step, model.setup and model.h_step)
             ),
             *(number(100 * chance, ".1f", "%") for chance in tail.chances(model.scheme)),
         )
