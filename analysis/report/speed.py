@@ -1,5 +1,6 @@
 """The sections on time: every operation's statistics, and the schemes of each NIST level."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import plotly.graph_objects as go
@@ -65,7 +66,10 @@ def levels(contents: Contents) -> Iterator[Block]:
         if not kems and not signatures:
             continue
         yield from contents.heading(entry)
-        yield "Sizes are in bytes. The mean of ML-DSA signing is computed from its rejections, where it can be."
+        yield (
+            "Sizes are in bytes, and a signature of varying length is counted at its longest. "
+            "The mean of ML-DSA signing is computed from its rejections, where it can be."
+        )
         yield Pair(
             Figure(
                 _trade_off(kems, ("encaps",), "Public key and ciphertext"),
@@ -128,6 +132,10 @@ def _trade_off(table: Sequence[Cost], operations: Sequence[str], sent: str) -> d
             name=level,
             hovertemplate="%{text}: %{x:,} bytes, %{y:,.3~r} ms<extra></extra>",
         )
+    # Each family is named once, at its fastest.
+    for _, cost, size, ms in {point[1].scheme.family: point for point in sorted(points, key=lambda p: -p[3])}.values():
+        place = {"x": math.log10(size), "y": math.log10(ms), "xanchor": "left", "xshift": 6, "showarrow": False}
+        figure.add_annotation(text=drawing.text(cost.scheme.family), font_size=11, **place)
     return drawing.finish(
         figure,
         340,

@@ -39,6 +39,8 @@ def silicon(contents: Contents) -> Iterator[Block]:
 
 
 def checks(contents: Contents) -> Iterator[Block]:
+    if any(entry.run.record.images for entry in contents.entries):
+        yield "How many calls of each kind were checked on each image, and what judged their outputs."
     for entry in contents.entries:
         if entry.run.record.images:
             yield from contents.heading(entry)

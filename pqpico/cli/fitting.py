@@ -102,7 +102,16 @@ def _print(answers: Sequence["Answer"], device: "Device", most: int) -> None:
 
     if fitting:
         print(f"\n{len(fitting):,} of {len(answers):,} fit, fastest first. Margins are in brackets.\n")
-        headings = ("scheme", "level", "RAM", "flash", "p99", "energy", *["frames"] * bool(device.frame_bytes))
+        headings = (
+            "scheme",
+            "level",
+            "RAM",
+            "flash",
+            "mean in all",
+            "worst p99",
+            "most energy",
+            *["frames"] * bool(device.frame_bytes),
+        )
         output.print_table(headings, (_row(answer)[: len(headings)] for answer in fitting[:most]), text_columns=1)
         _print_rest(fitting, most)
     if others:
@@ -129,6 +138,7 @@ def _row(answer: "Answer") -> list[str]:
         output.number(answer.nist_level),
         cell(answer.ram_bytes, "ram_bytes", units.show_bytes),
         cell(answer.flash_bytes, "flash_bytes", units.show_bytes),
+        cell(answer.total_ms, "", lambda ms: units.show_seconds(ms / 1000)),
         cell(answer.p99_ms, "deadline_ms", lambda ms: units.show_seconds(ms / 1000)),
         cell(answer.energy_mj, "energy_mj", lambda mj: units.show_joules(mj / 1000)),
         cell(answer.frames, "frames", output.number),
