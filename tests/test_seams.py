@@ -78,6 +78,12 @@ def test_what_does_not_fit_is_a_result_with_the_memory_that_it_would_need(whole)
     assert 300_000 < unlinked["needed_bytes"] < 360_000
 
 
+def test_an_operation_is_not_blamed_for_the_size_of_the_one_that_checks_it(tmp_path):
+    result = pqpico_json("sim", "toy-kem-4", "--scheme-dir", TOYS, "--runs", 1, "--out", tmp_path)
+    assert [(row["operation"], row["status"]) for row in rows_of(tmp_path)] == [("decaps", "does_not_fit")]
+    assert "what needs its decaps for a round trip was not timed" in result["warnings"][-1]
+
+
 def test_call_gives_does_not_fit_too():
     answer = pqpico_json("call", "toy-kernels-300000", "deep", "--scheme-dir", TOYS)
     assert (answer["status"], answer["memory"], answer["cycles"]) == ("does_not_fit", "sram", None)

@@ -1,7 +1,7 @@
 """Completes a run folder, in an order that does not depend on which job or shard finished first."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from robot.api import ExecutionResult
@@ -9,8 +9,9 @@ from robot.rebot import rebot
 from robot.result import Result, TestSuite
 
 from pqpico.campaign.parallel import TOP_SUITE
+from pqpico.catalog.kinds import OPERATIONS
 from pqpico.runs.folder import Run
-from pqpico.runs.record import Campaign, Misfit
+from pqpico.runs.record import Campaign, Misfit, RunRecord
 from pqpico.runs.samples import DOES_NOT_FIT, Sample
 
 
@@ -18,10 +19,18 @@ def finish(run: Run, robot_outputs: Sequence[Path]) -> None:
     record = run.record
     record.checks = {image.name: record.checks[image.name] for image in record.images}
     record.does_not_fit.sort(key=lambda misfit: (misfit.scheme, misfit.impl, misfit.image, misfit.operation))
+    record.warnings = list(dict.fromkeys([*record.warnings, *_left_unchecked(record)]))
     run.replace_samples(_ordered_samples(run))
     _write_log(run, robot_outputs)
     record.complete = True
     run.save()
+
+
+def _left_unchecked(record: RunRecord) -> Iterator[str]:
+    for misfit in record.does_not_fit:
+        scheme = record.schemes[misfit.scheme]
+        if misfit.basis == "overflow" and not scheme.oracle and misfit.operation in OPERATIONS[scheme.kind]:
+            yield f"{scheme.name} has no oracle, so what needs its {misfit.operation} for a round trip was not timed."
 
 
 def _ordered_samples(run: Run) -> list[Sample]:

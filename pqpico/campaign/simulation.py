@@ -141,9 +141,6 @@ def _plan_on_chip(record: RunRecord, scheme: Scheme, image: Image, campaign: Cam
         return planning.on_chip(scheme, campaign, seed, image)
     except MisfitError as error:
         record.does_not_fit.append(error.misfit)
-        record.warnings.append(
-            f"Nothing of {scheme.name} was timed: with no oracle, it needs {error.misfit.operation} for a round trip."
-        )
         return []
 
 

@@ -9,7 +9,7 @@ from pqpico.campaign.job import Job
 from pqpico.campaign.judging import Outcome
 from pqpico.catalog import Values
 from pqpico.errors import CheckError
-from pqpico.faults import CallError
+from pqpico.faults import CallError, MisfitError
 from pqpico.keywords.bench import Bench
 from pqpico.oracles import nistkat
 from pqpico.runs.cases import Case
@@ -162,6 +162,8 @@ class Keywords:
         save = bench.run.add_sample if self._saved(case) is None else lambda _: None
         try:
             outcome, sample = measuring.measure(bench.target, case, request, bench.oracle)
+        except MisfitError:  # it may be that of a round trip's own call, and gets its row at the end
+            raise
         except CallError as error:
             save(measuring.unmeasured(case, request, bench.image.record, error.status))
             raise

@@ -6,6 +6,7 @@
 #define BYTES 64
 #define IGNORES_CIPHERTEXT (VARIANT == 2)
 #define KEYS_DIFFER (VARIANT == 3)
+#define DECAPS_IS_TOO_BIG (VARIANT == 4)
 
 static void mix(uint8_t *output, const uint8_t *key, const uint8_t *data) {
     for (int i = 0; i < BYTES; i++) {
@@ -28,8 +29,10 @@ PQ_RUN(encaps) {
 }
 
 PQ_RUN(decaps) {
+    volatile uint8_t frame[DECAPS_IS_TOO_BIG ? 400000 : 1];
+    frame[0] = 0;
     mix(call->out[0].data, call->in[0].data, call->in[1].data);
-    return 0;
+    return frame[0];
 }
 
 const pq_operation pq_operations[] = {
