@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from pqpico.analysis import signing
 from pqpico.analysis.export import number
-from pqpico.analysis.runs import build_labels, label
+from pqpico.analysis.runs import build_labels, label, unusual_build
 from pqpico.analysis.summary import Figures, mean_cycles, pair, summarise
 from pqpico.errors import InputError
 from pqpico.probes import Verdict, judge
@@ -262,15 +262,8 @@ def _notes(simulated: Run, measured: Run, rows: Sequence[Row], clock: int | None
     if theirs.source == "imported":
         if "mbedtls" in theirs.tools and ours.tools.get("mbedtls", theirs.tools["mbedtls"]) != theirs.tools["mbedtls"]:
             yield f"Mbed TLS differs too: ours is {ours.tools['mbedtls']}, and theirs {theirs.tools['mbedtls']}."
-        settings = ours.images[0].settings
-        changed = (
-            [f"-{settings.opt}"] * (settings.opt != "O3")
-            + ["LTO"] * settings.lto
-            + [settings.cflags] * bool(settings.cflags)
-        )
-        changed += ["code in SRAM"] * (settings.code == "sram") + ["a cold cache"] * bool(
-            ours.campaign and ours.campaign.cache == "cold"
-        )
+        changed = list(dict.fromkeys(filter(None, (unusual_build(image.settings) for image in ours.images))))
+        changed += ["a cold cache"] * bool(ours.campaign and ours.campaign.cache == "cold")
         if changed:
             yield f"The simulated run used {' and '.join(changed)}. The measured one may not have."
     yield from (f"{label(run)} is incomplete." for run in (simulated, measured) if not run.record.complete)

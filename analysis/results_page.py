@@ -8,7 +8,7 @@ from pqpico.analysis import costs, messages, printed
 from pqpico.analysis.costs import Cost
 from pqpico.analysis.export import Table, number, significant, to_markdown
 from pqpico.analysis.reconcile import Row, compare_figures, cycle_cells
-from pqpico.analysis.runs import open_run
+from pqpico.analysis.runs import PAPER, open_run
 from pqpico.analysis.shipped import Results
 from pqpico.analysis.summary import summarise
 from pqpico.runs.samples import DOES_NOT_FIT
@@ -29,6 +29,9 @@ until it has.
 Cycles and times are means. ML-DSA signing's are [computed from its rejections](report.md#ml-dsas-signing-tail), so
 they are free of the sample's luck. RAM is stack, heap, static data, keys and buffers, and flash is from a link of
 that operation alone; both are in bytes. A call of under a second is timed with a warm cache, and a longer one cold.
+
+The more of a call is stalled on flash, the less certain it is: the paper's figures stall too little to test that part
+of the model. A run's report gives each figure's [range](simulator.md#open-parameters).
 """
 
 
@@ -100,7 +103,7 @@ def against_the_paper(results: Results) -> list[Row]:
     ours = printed.counterparts(results.costs)
     compared = (
         compare_figures(item.figures, theirs, results.model.miss_cycles)
-        for theirs in summarise(open_run("paper"))
+        for theirs in summarise(open_run(PAPER))
         if theirs.scheme in ours and (item := ours[theirs.scheme].usual(theirs.operation))
     )
     return [row for row in compared if isinstance(row, Row)]

@@ -29,6 +29,12 @@ def describe_build(settings: BuildSettings) -> str:
     return " ".join(words)
 
 
+def unusual_build(settings: BuildSettings) -> str | None:
+    """Its options, unless it compiles and places the code as the default does, and as the paper did."""
+    options = describe_build(settings.model_copy(update={"stack_bytes": None}))
+    return None if options == describe_build(BuildSettings()) else options
+
+
 def build_labels(run: Run) -> dict[str, str]:
     """By an image's name: how it was built, if the run has other builds of its implementation, and else nothing."""
     builds = Counter(map(str, run.record.images))

@@ -125,6 +125,30 @@ def test_every_section_is_there_with_the_right_figures(show):
     assert float(saved(page, "implementations")[1]["Times as fast"]) == pytest.approx(2, rel=1e-4)
     assert float(saved(page, "builds")[1]["Over the fastest"]) == pytest.approx(20, rel=1e-4)
     assert [row["Mean ms"][:5] for row in saved(page, "paper-ii")[:2]] == ["9.94", "10.00"]  # not the -Os build
+    assert {row["Simulated cycles"] for row in saved(page, "errors")[:3]} == {"1250014"}
+    assert "That is over 4 ML-KEM and ML-DSA medians" in page.locator("header").inner_text()
+
+
+def test_on_a_phone_every_chart_keeps_room_for_its_data(show):
+    page = show("everything", width=360)
+    sizes = page.evaluate("[...document.querySelectorAll('.chart')].map(chart => chart._fullLayout._size)")
+    assert min(size["w"] for size in sizes) > 150
+    assert min(size["h"] for size in sizes) > 15
+
+
+def test_charts_take_the_width_of_the_paper_and_then_of_the_screen_again(show):
+    page = show("the first format")
+    widest = "Math.max(...[...document.querySelectorAll('.chart')].map(chart => chart._fullLayout.width))"
+    on_screen = page.evaluate(widest)
+    assert page.evaluate(f"dispatchEvent(new Event('beforeprint')), {widest}") == pytest.approx(180 / 25.4 * 96, abs=1)
+    assert page.evaluate(f"dispatchEvent(new Event('afterprint')), {widest}") == on_screen > 1000
+
+
+def test_a_folder_called_paper_is_not_taken_for_the_papers_figures(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    ours = make_run(tmp_path / "paper", [KEM], kem_calls(KEM, 1_250_000))
+    (comparison,) = report.write([ours], tmp_path / "page.html").comparisons
+    assert (comparison.measured.source, comparison.measured_title) == ("imported", "Published")
 
 
 def test_a_boards_error_is_split_into_core_and_cache(show):
@@ -153,7 +177,7 @@ def test_a_report_of_little_is_still_whole(show, name, verdict):
 def test_a_users_names_stay_text(show):
     page = show("a user's names")
     assert page.locator("img, i").count() == 0
-    assert page.locator("#time-section .ytick").last.text_content().strip() == f"ml-kem-512:{HOSTILE}"
+    assert f"ml-kem-512:{HOSTILE}" in map(str.strip, page.locator("#time-section .ytick").all_text_contents())
     assert saved(page, "implementations")[1]["Implementation"] == f"'{HOSTILE}"
 
 

@@ -10,7 +10,7 @@ from pqpico.analysis.costs import Cost
 from pqpico.analysis.energy import Supply
 from pqpico.analysis.reconcile import Reconciliation, reconcile
 from pqpico.analysis.report.blocks import Heading
-from pqpico.analysis.runs import build_labels, label, open_run
+from pqpico.analysis.runs import PAPER, build_labels, label, unusual_build
 from pqpico.analysis.summary import Figures, grouped, summarise
 from pqpico.runs.folder import Run
 from pqpico.runs.samples import Sample
@@ -31,6 +31,11 @@ class Entry:
         return label(self.run)
 
     @property
+    def is_the_papers(self) -> bool:
+        """A user's folder may have the same name."""
+        return self.run.path.resolve() == PAPER.resolve()
+
+    @property
     def source(self) -> str:
         """What to call its figures. Only our own image on a board is `hardware`."""
         return "projection" if self.run.record.is_projection else self.run.record.source
@@ -45,6 +50,11 @@ class Entry:
 
     def samples(self, row: Figures) -> list[Sample]:
         return self._groups.get((row.scheme, row.impl, row.image, row.operation, row.msg_bytes, row.cache), [])
+
+    def comparable_with(self, measured: "Entry") -> list[Figures]:
+        """Other build options than the paper's would pass for an error of the simulator."""
+        others = {image.name for image in self.run.record.images if unusual_build(image.settings)}
+        return [row for row in self.figures if not measured.is_the_papers or row.image not in others]
 
     def implementation(self, row: Figures) -> str:
         return f"{row.scheme}:{row.impl} {self._builds.get(row.image, '')}".rstrip()
@@ -66,7 +76,7 @@ class Comparison:
 
     @property
     def measured_title(self) -> str:
-        return "Published" if self.measured.name == "paper" else self.measured.source.capitalize()
+        return "Published" if self.measured.is_the_papers else self.measured.source.capitalize()
 
 
 @dataclass(frozen=True)
@@ -82,10 +92,10 @@ class Contents:
         entries = [Entry(run, summarise(run)) for run in {run.path.resolve(): run for run in runs}.values()]
         measured = [entry for entry in entries if entry.run.record.source != "simulated"]
         if not measured:
-            paper = open_run("paper")
+            paper = Run.open(PAPER)
             measured = [Entry(paper, summarise(paper))]
         comparisons = [
-            Comparison(ours, theirs, reconcile(ours.run, theirs.run, (ours.figures, theirs.figures)))
+            Comparison(ours, theirs, reconcile(ours.run, theirs.run, (ours.comparable_with(theirs), theirs.figures)))
             for ours in entries
             if ours.source == "simulated"
             for theirs in measured
@@ -94,7 +104,9 @@ class Contents:
 
     @property
     def all_entries(self) -> list[Entry]:
-        extra = {item.measured.name: item.measured for item in self.comparisons if item.measured not in self.entries}
+        extra = {
+            item.measured.run.path: item.measured for item in self.comparisons if item.measured not in self.entries
+        }
         return [*self.entries, *extra.values()]
 
     def heading(self, entry: Entry) -> Iterator[Heading]:

@@ -40,7 +40,7 @@ def section(contents: Contents) -> Iterator[Block]:
         _Ours(entry.source.capitalize() + f" ({entry.name})" * (sources.count(entry.source) > 1), entry, table)
         for entry, table in found
     ]
-    if not ours and all(entry.name != "paper" for entry in contents.entries):
+    if not ours and not any(entry.is_the_papers for entry in contents.entries):
         return
     yield (
         "R. Chhetri measured PQClean and Mbed TLS on one Raspberry Pi Pico (arXiv:2603.19340v4). The published figures "

@@ -7,7 +7,7 @@ from pqpico.analysis.export import Table, number
 from pqpico.analysis.report.blocks import Block, Figure, Heading, Key
 from pqpico.analysis.report.contents import Contents
 from pqpico.inspection import flame, tables
-from pqpico.inspection.profile import profiles_in
+from pqpico.inspection.profile import profiles_in, short_name
 
 _MOST_FUNCTIONS = 12
 
@@ -24,7 +24,10 @@ def section(contents: Contents) -> Iterator[Block]:
                 json.loads(flame.flame_graph(profile).to_json()), f"{tables.headline(profile)} A click zooms in."
             )
             rows = (
-                (item.name, *map(number, (item.self_cycles, item.total_cycles, item.calls, item.stall_cycles)))
+                (
+                    short_name(item.name),
+                    *map(number, (item.self_cycles, item.total_cycles, item.calls, item.stall_cycles)),
+                )
                 for item in profile.functions[:_MOST_FUNCTIONS]
             )
             headings = ("Costliest functions", "Self cycles", "Total cycles", "Calls", "Stalled on flash")

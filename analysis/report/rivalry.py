@@ -35,12 +35,12 @@ def implementations(contents: Contents) -> Iterator[Block]:
     for entry in contents.entries:
         rows: list[Sequence[str]] = []
         gains = []
-        for group in _rivals(entry, lambda cost: (cost.scheme.name, cost.build)):
+        for group in _rivals(entry, lambda cost: (cost.scheme.name, cost.image and cost.image.settings)):
             group.sort(key=lambda rival: rival[0].impl not in _REFERENCES)
-            first, baseline = group[0]
+            (first, baseline), build = group[0], max(cost.build for cost, _ in group)
             for cost, row in group:
                 if pairs := pair(entry.samples(baseline), entry.samples(row)):
-                    name = f"{cost.scheme.name} {operation_title(row)} {cost.build}".rstrip()
+                    name = f"{cost.scheme.name} {operation_title(row)} {build}".rstrip()
                     theirs, its = mean_cycles(pairs)
                     ratio = theirs / its
                     figures = number(len(pairs)), number(its), number(ratio, ".2f"), number(row.stack_bytes)

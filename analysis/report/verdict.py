@@ -20,7 +20,8 @@ def sentences(contents: Contents) -> Iterator[Sentence]:
     for comparison in contents.comparisons:
         yield from _about_comparison(comparison)
     if not contents.comparisons and any(entry.source == "simulated" for entry in contents.entries):
-        yield Sentence("note", "Nothing here is compared with silicon.", "No measurement matches these operations.")
+        reason = "No measurement matches these operations and build options."
+        yield Sentence("note", "Nothing here is compared with silicon.", reason)
 
 
 def _about_run(entry: Entry, prefix: str) -> Iterator[Sentence]:
@@ -90,13 +91,13 @@ def _about_run(entry: Entry, prefix: str) -> Iterator[Sentence]:
 def _about_comparison(comparison: Comparison) -> Iterator[Sentence]:
     rows, record = comparison.result.rows, comparison.measured.run.record
     against = {
-        "imported": "published silicon" if comparison.measured.name == "paper" else "the imported figures",
+        "imported": "published silicon" if comparison.measured.is_the_papers else "the imported figures",
         "hardware": "the board",
     }.get(record.source, "the stand-in")
     lattice = [row for row in rows if row.scheme.startswith("ml-") and row.basis == "median"]
     others = [row for row in rows if not row.scheme.startswith("ml-")]
     if lattice:
-        rest = f"That is over {len(lattice)} ML-KEM and ML-DSA medians."
+        rest = f"That is over {len(lattice)} ML-KEM and ML-DSA median{'s' * (len(lattice) > 1)}."
         if others:
             worst = max(others, key=lambda row: abs(row.error_percent))
             rest += (
@@ -106,7 +107,7 @@ def _about_comparison(comparison: Comparison) -> Iterator[Sentence]:
             )
         yield Sentence("note", _error(lattice, against), rest)
     else:
-        yield Sentence("note", _error(rows, against), f"That is over {len(rows)} operations.")
+        yield Sentence("note", _error(rows, against), f"That is over {len(rows)} operation{'s' * (len(rows) > 1)}.")
 
     if contradicted := [item.rule for item in comparison.result.probes if item.outcome == "contradicted"]:
         lead = f"{against.capitalize()} contradicts {len(contradicted)} of the model's timing rules."
