@@ -42,13 +42,13 @@ def _belongs(item: Implementation, campaign: Campaign) -> bool:
     )
 
 
-def with_work(chosen: Sequence[Implementation], campaign: Campaign) -> list[Implementation]:
+def with_work(implementations: Sequence[Implementation], campaign: Campaign) -> list[Implementation]:
     """Those that have any of the campaign's operations, once the campaign is known to suit them."""
-    known = [name for item in chosen for name in (*item.scheme.operations, *item.scheme.too_big)]
+    known = [name for item in implementations for name in (*item.scheme.operations, *item.scheme.too_big)]
     for name in campaign.operations:
         if name not in known:
             raise InputError(f"No chosen scheme has an operation {name!r}. {suggestion(name, known)}")
-    working = [item for item in chosen if operations(item.scheme, campaign) or too_big(item.scheme, campaign)]
+    working = [item for item in implementations if operations(item.scheme, campaign) or too_big(item.scheme, campaign)]
     if not working:
         raise InputError(f"`{campaign.name}` leaves out all of these operations as too slow. Add --campaign full.")
     for item in working:

@@ -24,6 +24,8 @@ def report(
         Argument(metavar="[RUN]...", help="Run folders, or `paper`.  [default: runs/latest]"),
     ] = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="[default: report.html in the first run's folder]")] = None,
+    as_json: o.Json = False,
+    *,
     tables: Annotated[
         Path | None, Option(metavar="DIR", help="Also save each table there, as CSV, Markdown and LaTeX.")
     ] = None,
@@ -35,7 +37,6 @@ def report(
     deadline: Annotated[
         list[str] | None, Option(metavar="TIME", help="Give ML-DSA's chance of missing this; may be repeated.")
     ] = None,
-    as_json: o.Json = False,
 ) -> None:
     """Write one HTML file that works offline."""
     from pqpico.analysis import report as html

@@ -33,6 +33,10 @@ def execute(
         Option(metavar="SYMBOL", help="Measure each call of this function; may be repeated."),
     ] = None,
     max_cycles: Annotated[str | None, Option(metavar="N", help="Stop after this many cycles, such as 5e8.")] = None,
+    multiplier: o.Multiplier = 1,
+    flash_wait_states: o.FlashWaitStates = None,
+    as_json: o.Json = False,
+    *,
     profile: Annotated[bool, Option("--profile", help="Profile the measured functions, or else main.")] = False,
     top: shown.Top = shown.TOP_ROWS,
     annotate: shown.Annotate = None,
@@ -48,9 +52,6 @@ def execute(
         Option(metavar="DATA", help="As --ct, for a variable or an argument such as sign:r1[0:32]; may be repeated."),
     ] = None,
     declarations: shown.DeclarationFiles = None,
-    multiplier: o.Multiplier = 1,
-    flash_wait_states: o.FlashWaitStates = None,
-    as_json: o.Json = False,
 ) -> None:
     """Run any RP2040 firmware until a breakpoint, and show what it prints on UART0."""
     from pqpico.inspection.profile import Profile

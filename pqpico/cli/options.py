@@ -72,6 +72,7 @@ def build_settings(
     stack: Stack = None,
     cflags: Cflags = "",
     msg_bytes: int = 0,
+    *,
     keccak: Keccak = KeccakName.own,
     sram_functions: SramFunctions = None,
 ) -> BuildSettings:
@@ -109,7 +110,7 @@ def builds(*without: str) -> Callable[[Callable[..., None]], Callable[..., None]
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         own = inspect.signature(command).parameters.values()
         spliced = [item for old in own for item in (options.values() if old.name == "settings" else [old])]
-        signature = inspect.Signature(spliced)
+        signature = inspect.Signature(sorted(spliced, key=lambda item: item.kind))
 
         @functools.wraps(command)
         def with_settings(*arguments: Any, **keywords: Any) -> None:

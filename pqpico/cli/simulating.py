@@ -46,13 +46,9 @@ def sim(
     runs: Runs = None,
     seed: o.Seed = 0,
     msg_bytes: MsgBytes = None,
-    messages: Annotated[
-        Path | None, Option(metavar="FILE", help="Sign each message of this list, deterministically.")
-    ] = None,
     cache: o.Cache = o.CacheState.warm,
     timeout: o.Timeout = None,
     jobs: Jobs = None,
-    shard: Annotated[str | None, Option(metavar="I/N", help="Only the Ith of N equal parts, for `merge`.")] = None,
     out: o.Out = None,
     resume: Annotated[bool, Option("--resume", help="Finish the run in --out, or else the newest.")] = False,
     multiplier: o.Multiplier = 1,
@@ -61,6 +57,11 @@ def sim(
     settings: BuildSettings = o.DEFAULT_BUILD,
     scheme_dir: o.SchemeDirs = None,
     as_json: o.Json = False,
+    *,
+    shard: Annotated[str | None, Option(metavar="I/N", help="Only the Ith of N equal parts, for `merge`.")] = None,
+    messages: Annotated[
+        Path | None, Option(metavar="FILE", help="Sign each message of this list, deterministically.")
+    ] = None,
 ) -> None:
     """Check known answers and take measurements in Renode, and write a report."""
     from pqpico.campaign import estimating, scope, simulation

@@ -21,14 +21,14 @@ from pqpico.target import Target
 
 
 class Bench:
-    def __init__(self, description: job.Job, previous: "Bench | None") -> None:
+    def __init__(self, description: job.Job | None = None, previous: "Bench | None" = None) -> None:
         """It takes over the target of the process's previous image, since Renode is slow to start."""
-        self.job = description
+        self.job = description or job.Job.of_this_process()
         self._opened: Target | None = previous._opened if previous else None
         signal.signal(signal.SIGTERM, self._end_now)
         if previous is None:
             job.when_orphaned(lambda: os.kill(os.getpid(), signal.SIGTERM))
-            os.chdir(description.working_folder or ".")
+            os.chdir(self.job.working_folder or ".")
 
         self.outcomes: list[judging.Outcome] = []
         self.run = Run.open(self.job.folder)
