@@ -195,18 +195,29 @@ def of_run(run: Run, rows: Sequence[tuple[Figures, list[Sample]]] | None = None)
 
 
 def joined(costs: Iterable[Cost]) -> list[Cost]:
-    """Makes one of the same build in several runs, such as one for each length of message. Later figures win."""
+    """Makes one of the same build in several runs, such as one for each length of message.
+
+    Later figures win, and those of code that has since changed are dropped."""
     found: dict[tuple[object, ...], Cost] = {}
     for cost in costs:
         build = cost.image and describe_build(cost.image.settings)
         key = (cost.scheme.name, cost.impl, build, cost.source, cost.clock_mhz, cost.multiplier)
         first = found.get(key, cost)
+        if _is_other_code(first.image, cost.image):
+            first = cost
         rows = {
             (item.figures.operation, item.figures.msg_bytes): item for item in (*first.operations, *cost.operations)
         }
         found[key] = replace(first, passed=first.passed and cost.passed, operations=list(rows.values()))
     names = [key[:2] for key in found]
     return [replace(cost, build=_told_apart(cost)) if names.count(key[:2]) > 1 else cost for key, cost in found.items()]
+
+
+def _is_other_code(old: ImageRecord | None, new: ImageRecord | None) -> bool:
+    """Room for a longer message changes the image too, but not what it links."""
+    if old is None or new is None:
+        return False
+    return old.sha256 != new.sha256 if old.settings == new.settings else old.parts != new.parts
 
 
 def by_kind(table: Sequence[Cost]) -> dict[str, list[Cost]]:

@@ -112,6 +112,17 @@ def test_another_clock_and_multiplier_are_a_projection(ask):
     assert (answer.p99_ms, answer.source) == ((10 * MS + 31 * 1000) / 50_000, "projection")
 
 
+def test_runs_of_one_build_are_joined_but_never_across_a_change_of_code(tmp_path):
+    changed = KEM.model_copy(update={"sha256": "1" * 64})
+    first, second, third = (
+        costs.of_run(make_run(tmp_path / name, [built], calls(built, name, [9])))
+        for name, built in (("keygen", KEM), ("encaps", KEM), ("decaps", changed))
+    )
+    for table, built, operations in ((first + second, KEM, ["keygen", "encaps"]), (first + third, changed, ["decaps"])):
+        (cost,) = costs.joined(table)
+        assert (cost.image, [item.figures.operation for item in cost.operations]) == (built, operations)
+
+
 def test_what_failed_its_checks_or_was_not_measured_never_fits(tmp_path):
     table = costs.of_run(make_run(tmp_path / "run", [KEM], calls(KEM, "keygen", [9]), failing=[KEM]))
     (answer,) = fit.answers([fit.with_operations(table, ["keygen", "encaps"])], Device(), table)
