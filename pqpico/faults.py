@@ -24,7 +24,9 @@ class MisfitError(CallError):
         self.misfit = misfit
 
 
-def out_of_sram(image: ImageRecord, request: Request, greeting: Greeting, overflow_bytes: int) -> MisfitError:
+def out_of_sram(
+    image: ImageRecord, request: Request, greeting: Greeting, overflow_bytes: int, function: str | None
+) -> MisfitError:
     return MisfitError(
         Misfit(
             scheme=image.scheme,
@@ -35,6 +37,7 @@ def out_of_sram(image: ImageRecord, request: Request, greeting: Greeting, overfl
             needed_bytes=MAIN_SRAM_BYTES + overflow_bytes,
             basis="overflow",
             stack_bytes=greeting.stack_bytes + overflow_bytes,
+            function=function,
         )
     )
 

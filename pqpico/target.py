@@ -145,9 +145,10 @@ class Target(ABC):
             payload = self.exchange(Type.CALL, Type.RESULT, request.encode(), working_s)
         except RebootedError as rebooted:
             greeting = rebooted.greeting
+            function, detail = self.blame(greeting)
             if greeting.fault_cause == FaultCause.STACK_OVERFLOW and record.settings.stack_bytes is None:
-                raise faults.out_of_sram(record, request, greeting, self.overflow_bytes()) from None
-            raise faults.explain(record, request, greeting, *self.blame(greeting)) from None
+                raise faults.out_of_sram(record, request, greeting, self.overflow_bytes(), function) from None
+            raise faults.explain(record, request, greeting, function, detail) from None
 
         result, witness = Result.decode(payload, request.operation), self.witness()
         if result.readings.idle_ticks == 0:

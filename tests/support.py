@@ -56,7 +56,7 @@ def image_of(selector, **settings):
 def timed_request(scheme, image, operation, cache="warm"):
     """The first timed case of an operation, and the request for it."""
     campaign = Campaign(runs=1, cache=cache)
-    (case,) = Planner(scheme, campaign, seed=0).timed(scheme.operations[operation])
+    case = next(Planner(scheme, campaign, seed=0).timed(scheme.operations[operation]))
     return case, request_for(case, scheme.operations[operation], image.record, campaign)
 
 

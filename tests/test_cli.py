@@ -9,7 +9,7 @@ from pqpico.errors import InputError
 from tests.support import image_of, pqpico, pqpico_json, timed_request
 
 
-@pytest.mark.parametrize("selector", ["ml-kem-768", "MLKEM768", "ML_KEM_768", "ml-kem-768:Clean", "*kem*7*"])
+@pytest.mark.parametrize("selector", ["ml-kem-768", "MLKEM768", "ML_KEM_768", "ml-kem-768:Clean", "ml*7*8"])
 def test_case_and_separators_do_not_matter(selector):
     assert str(catalog.select_one(catalog.load(), selector)) == "ml-kem-768:clean"
 
@@ -37,7 +37,8 @@ def test_list_gives_lengths_and_encodings():
         ("sim --timeout 2h", "is not a time"),
         ("sim --runs 0", "--runs"),
         ("sim --resume", "is not a run folder"),
-        ("sim --scheme-dir nowhere", "has no FAMILY/IMPL/manifest.toml"),
+        ("sim --scheme-dir nowhere", "nowhere is not a folder"),
+        ("sim --scheme-dir .", "FAMILY/IMPL/manifest.toml"),
         ("call ml-kem-* keygen", "Name one of them"),
         ("call ml-kem-512 encap", "Did you mean encaps?"),
         ("call ml-kem-512 encaps", "needs pk (800 bytes)"),

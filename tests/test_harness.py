@@ -30,7 +30,7 @@ def faulty(simulator):
 @pytest.mark.parametrize(
     ("behaviour", "status", "message"),
     [
-        (1, "stack_overflow", "wrote below them in recurse."),
+        (1, "does_not_fit", ", in recurse)."),
         (2, "heap_exhausted", "asked for more in hoard."),
         (3, "hard_fault", "in read_from: an unaligned access at 0x20000001."),
         (4, "timeout", "after 1 s of the chip's time, and was in spin."),

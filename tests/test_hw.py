@@ -281,7 +281,7 @@ class TestOnUsb:
 
     @pytest.mark.parametrize(
         ("behaviour", "message"),
-        [(1, "overflowed its stack"), (3, "HardFault in read_from"), (4, "timed out.*in spin")],
+        [(1, "does not fit.*its stack overflowed"), (3, "HardFault in read_from"), (4, "timed out.*in spin")],
     )
     def test_a_crashed_or_hung_board_reboots_itself_and_says_why(self, board, behaviour, message):
         scheme, image = image_of("ml-kem-512:faulty")

@@ -14,9 +14,12 @@ from tests.support import image_of, timed_request
 pytestmark = pytest.mark.xdist_group("whole calls")
 
 # RSA's private operations would take the interpreter minutes. They run the same code as `encrypt`.
+# The further implementations of a scheme are compared at one parameter set.
+EVERYTHING = catalog.load()
 OPERATIONS = [
-    (item.scheme.name, name)
-    for item in catalog.load()
+    (str(item), name)
+    for item in EVERYTHING
+    if item.manifest.reference or item is next(other for other in EVERYTHING if other.folder == item.folder)
     for name, operation in item.scheme.operations.items()
     if not operation.is_slow
 ]

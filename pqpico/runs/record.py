@@ -63,6 +63,8 @@ class Misfit(Frozen):
     """Who says so: the family.toml, of the scheme alone; or the linker or an overflow, of the whole image."""
     stack_bytes: int | None = None
     """How deep the stack was when it overflowed."""
+    function: str | None = None
+    """Where it did, which tells a large frame from recursion without end."""
 
     def __str__(self) -> str:
         return f"{self.scheme}:{self.impl}"
@@ -72,7 +74,8 @@ class Misfit(Frozen):
         how = {
             "stated": "a bound that its family states",
             "linker": "by the linker, with the harness",
-            "overflow": f"with the harness; its stack overflowed at {self.stack_bytes or 0:,}",
+            "overflow": f"with the harness; its stack overflowed at {self.stack_bytes or 0:,}"
+            + (f", in {self.function}" if self.function else ""),
         }[self.basis]
         memory = self.memory.replace("sram", "SRAM")
         return (
