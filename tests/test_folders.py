@@ -230,15 +230,16 @@ class TestKernels:
             timed_request(*built(tmp_path, "double"), "double")
 
 
-def test_new_writes_a_folder_that_passes_and_never_overwrites_it(tmp_path, simulator):
+def test_new_writes_a_folder_that_passes_and_never_overwrites_it(tmp_path):
     written = pqpico_json("new", tmp_path, "--scheme", "ML_KEM_512")
     assert written["selectors"] == ["ml-kem-512:mine", "mlkem512_ntt:mine"]
-    assert answers_rightly(simulator, *built(tmp_path, "ml-kem-512:mine"), "decaps")
     assert "is there already" in pqpico("new", tmp_path, "--scheme", "ml-kem-512", expect=2).stderr
 
     toy_signature(tmp_path)
-    pqpico(
-        "sim", "mlkem512_ntt", "toy-1", "--scheme-dir", tmp_path, "--runs", 1, "--jobs", 1, "--out", tmp_path / "run"
-    )
-    assert {row["operation"] for row in rows_of(tmp_path / "run")} == {"keygen", "sign", "verify", "mlkem512_ntt"}
+    asked = (*written["selectors"], "toy-1", "--scheme-dir", tmp_path, "--runs", 1)
+    pqpico("sim", *asked, "--jobs", 2, "--out", tmp_path / "run")
+    assert {row["operation"] for row in rows_of(tmp_path / "run")} >= {"decaps", "sign", "verify", "mlkem512_ntt"}
+    assert pqpico_json("ct", "ml-kem-512:mine", "--scheme-dir", tmp_path, "--operation", "keygen", "--secrets", 0)[
+        "passed"
+    ]
     assert any("toy-1 had no known answers" in warning for warning in record_of(tmp_path / "run")["warnings"])

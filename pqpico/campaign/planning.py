@@ -11,6 +11,7 @@ from pqpico.campaign.plan import Planner
 from pqpico.campaign.round_trip import judge_for
 from pqpico.campaign.runner import ERRORS
 from pqpico.catalog import Scheme
+from pqpico.catalog.kernels import KernelScheme
 from pqpico.errors import PqpicoError
 from pqpico.runs.cases import Case
 from pqpico.runs.record import Campaign
@@ -18,12 +19,14 @@ from pqpico.simulator.target import Simulator
 
 
 def with_oracles(schemes: Sequence[Scheme], campaign: Campaign, seed: int, jobs: int) -> dict[str, list[Case]]:
-    work = [(scheme, campaign, seed) for scheme in schemes]
-    if min(jobs, len(work)) <= 1:
-        return dict(_plan(*arguments) for arguments in work)
-    # A spawned process would run the caller's script again.
-    with multiprocessing.get_context("fork").Pool(min(jobs, len(work)), _leave_signals_to_parent) as pool:
-        return dict(pool.starmap(_plan, work, chunksize=1))
+    # A kernel's reference runs in a process of its own, which a pool's worker may not start.
+    pooled = [(scheme, campaign, seed) for scheme in schemes if not isinstance(scheme, KernelScheme)]
+    cases: dict[str, list[Case]] = {}
+    if min(jobs, len(pooled)) > 1:
+        # A spawned process would run the caller's script again.
+        with multiprocessing.get_context("fork").Pool(min(jobs, len(pooled)), _leave_signals_to_parent) as pool:
+            cases.update(pool.starmap(_plan, pooled, chunksize=1))
+    return cases | dict(_plan(scheme, campaign, seed) for scheme in schemes if scheme.name not in cases)
 
 
 def on_chip(scheme: Scheme, campaign: Campaign, seed: int, image: Image) -> list[Case]:

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
+from pqpico import resources
 from pqpico.catalog import kernels
 from pqpico.catalog.families import checked_name
 from pqpico.catalog.model import Scheme
@@ -39,6 +40,8 @@ def write(root: Path, scheme: Scheme, name: str) -> Written:
     if folder.exists():
         raise InputError(f"{folder} is there already. Choose another folder, or another --name.")
     shutil.copytree(source, folder, ignore=shutil.ignore_patterns("Makefile*"))
+    for declarations in (resources.FIRMWARE / "schemes" / scheme.family).glob("clean/inspect.toml"):
+        shutil.copy(declarations, folder)
 
     selectors = [f"{scheme.name}:{name}"]
     if scheme.family in _COEFFICIENTS:

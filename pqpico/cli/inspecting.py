@@ -145,4 +145,7 @@ def ct(
         checks = [item.model_dump(mode="json") for item in verdicts]
         output.print_json({"source": "simulated", "passed": not failed, "checks": checks})
     if failed:
-        raise CheckError(f"Something depends on a secret in: {', '.join(failed)}.")
+        raise CheckError(
+            f"Something depends on a secret in: {', '.join(failed)}.\n"
+            "What a scheme makes public by design is declared in its inspect.toml: see docs/constant-time.md."
+        )
