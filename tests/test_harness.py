@@ -1,6 +1,7 @@
 """The firmware's measurements and faults, with a scheme that misbehaves on request."""
 
 import struct
+from dataclasses import replace
 
 import pytest
 
@@ -148,3 +149,10 @@ def test_cycles_do_not_depend_on_the_calls_before(simulator):
     simulator.reset()
     assert [simulator.call(request) for request in reversed(requests)] == forward[::-1]
     assert forward[0].xip_misses < forward[1].xip_misses
+
+
+def test_a_deadline_changes_no_cycle_even_of_code_that_fills_the_cache(simulator):
+    scheme, image = image_of("ascon-aead128")
+    simulator.load(image)
+    _, request = timed_request(scheme, image, "encrypt")
+    assert len({simulator.call(replace(request, deadline_us=10**6 + step)).cycles for step in range(32)}) == 1

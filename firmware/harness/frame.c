@@ -9,9 +9,9 @@
 #define CRC_FOUR(n) CRC_NIBBLE(n), CRC_NIBBLE(n + 1), CRC_NIBBLE(n + 2), CRC_NIBBLE(n + 3)
 
 uint32_t pq_crc32(const void *data, size_t bytes) {
-    /* Not const, so in SRAM. In flash, the data would decide the order of its cache misses, and a
-     * request's deadline could then change the cycles of the call. */
-    static uint32_t table[16] = {CRC_FOUR(0u), CRC_FOUR(4u), CRC_FOUR(8u), CRC_FOUR(12u)};
+    /* Volatile, to keep it in SRAM. In flash, the data would decide the order of its cache misses,
+     * and a request's deadline could then change the cycles of the call. */
+    static volatile uint32_t table[16] = {CRC_FOUR(0u), CRC_FOUR(4u), CRC_FOUR(8u), CRC_FOUR(12u)};
     uint32_t crc = 0xFFFFFFFF;
     for (size_t i = 0; i < bytes; i++) {
         crc ^= ((const uint8_t *)data)[i];
