@@ -2,6 +2,7 @@
 
 import ctypes
 import hashlib
+import itertools
 import random
 import re
 
@@ -19,7 +20,7 @@ PROGRAMS = sorted(path.stem for kind in ("twins", "chip") for path in (TESTS / "
 
 @pytest.fixture(scope="module")
 def bare(tmp_path_factory):
-    """Builds a target of the bare project, at -O3 (Release) or -Os (MinSizeRel), and gives its folder."""
+    """Builds a target of the bare project, at -O3 (Release), -Os (MinSizeRel) or with LTO, and gives its folder."""
     folders = {}
 
     def build(target, build_type="Release"):
@@ -32,6 +33,7 @@ def bare(tmp_path_factory):
                 "CMAKE_SYSTEM_NAME": "Generic",
                 "CMAKE_TRY_COMPILE_TARGET_TYPE": "STATIC_LIBRARY",
                 "CMAKE_C_COMPILER": toolchain.locate().gcc,
+                "CMAKE_C_FLAGS_LTO": "-O2 -flto -ffat-lto-objects",
                 "CMAKE_C_FLAGS": "-mcpu=cortex-m0plus -mthumb",
                 "CMAKE_ASM_FLAGS": "-mcpu=cortex-m0plus -mthumb",
             }
@@ -46,7 +48,10 @@ def bare(tmp_path_factory):
 
 @pytest.mark.parametrize(
     ("program", "build_type"),
-    [*((name, "Release") for name in PROGRAMS), ("chip_ml_kem", "MinSizeRel"), ("chip_ml_dsa", "MinSizeRel")],
+    [
+        *((name, "Release") for name in PROGRAMS),
+        *itertools.product(("chip_ml_kem", "chip_ml_dsa"), ("MinSizeRel", "LTO")),
+    ],
 )
 def test_a_bare_program_finds_no_difference(bare, execute, program, build_type):
     output = execute(bare(program, build_type) / program, max_cycles=10**10).output

@@ -14,8 +14,12 @@
 
 static uint32_t random_state = 1, comparisons, failures;
 
-__attribute__((naked)) void _start(void) {
-    __asm__("ldr r0, =0x20040000\n mov sp, r0\n bl start_uart\n bl main\n bkpt #0");
+int main(void);
+void start_uart(void);
+__attribute__((used)) static const void *const kept_under_lto[] = {main, start_uart};
+
+__attribute__((naked, used)) void _start(void) {
+    __asm__("ldr r0, =0x20040000\n mov sp, r0\n bl start_uart\n bl main\n bkpt #0\n .ltorg");
 }
 
 /* As fast as it goes, and with no pins: only the simulator listens. */

@@ -35,7 +35,7 @@ static void sample_secret(const dsa_set *set, uint8_t *sk, const uint8_t *seed, 
         /* Which half-bytes are thrown away says nothing of the values of those that are kept. */
         m0plus_declassify(&rejected, sizeof rejected);
         uint32_t kept = ~rejected;
-#pragma GCC unroll 8
+#pragma GCC unroll 2
         for (unsigned shift = 0; shift < 32; shift += 4) {
             if (kept >> shift & 1) {
                 /* For eta = 2 it is taken modulo 5: below 15, n * 13 / 64 is n / 5. */

@@ -58,6 +58,11 @@ KEM_NOINLINE static void wipe_stack(void) {
     m0plus_wipe(frames, sizeof frames);
 }
 
+/* Not inlined, or the secret would be left in registers that wipe_stack then pushes. */
+KEM_NOINLINE static void copy_secret(uint8_t *to, const uint8_t *from) {
+    memcpy(to, from, KEM_SEED_BYTES);
+}
+
 /* Algorithm 16. */
 void m0plus_kem_keygen(const kem_parameters *set, uint8_t *ek, uint8_t *dk, const uint8_t *random) {
     uint8_t *dk_ek = dk + kem_vector_bytes(set), *hash = dk_ek + ek_size(set);
@@ -69,7 +74,7 @@ void m0plus_kem_keygen(const kem_parameters *set, uint8_t *ek, uint8_t *dk, cons
     m0plus_kem_pke_keygen(&work, ek, dk);
     memcpy(dk_ek, ek, ek_size(set));
     hash_ek(&work.sponge, hash, ek, ek_size(set));
-    memcpy(hash + HASH_BYTES, random + KEM_SEED_BYTES, KEM_SEED_BYTES);
+    copy_secret(hash + HASH_BYTES, random + KEM_SEED_BYTES);
     m0plus_wipe(&work, sizeof work);
     wipe_stack();
 }
@@ -83,7 +88,7 @@ void m0plus_kem_encaps(const kem_parameters *set, kem_encoded *y, uint8_t *ciphe
     hash_ek(&work.sponge, work.seeds, ek, ek_size(set));
     derive_seeds(&work, random, work.seeds, HASH_BYTES);
     m0plus_kem_pke_encrypt(&work, ek, random, ciphertext, NULL);
-    memcpy(secret, work.seeds, M0PLUS_ML_KEM_SECRET_BYTES);
+    copy_secret(secret, work.seeds);
     m0plus_wipe(y, kem_vector_bytes(set));
     m0plus_wipe(&work, sizeof work);
     wipe_stack();

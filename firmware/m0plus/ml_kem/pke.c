@@ -35,7 +35,7 @@ static void start_sampling(kem_work *work, const uint8_t *rho) {
     }
 }
 
-void m0plus_kem_pke_keygen(kem_work *work, uint8_t *ek, uint8_t *dk) {
+KEM_NOINLINE void m0plus_kem_pke_keygen(kem_work *work, uint8_t *ek, uint8_t *dk) {
     size_t k = work->set->k;
     const uint8_t *rho = work->seeds;
     m0plus_declassify(rho, KEM_SEED_BYTES); /* It is part of ek. */
@@ -67,8 +67,9 @@ KEM_NOINLINE static void add_encoded_product(kem_poly *sum, const uint8_t *a,
 }
 
 /* Rows 0 to k - 1 are u, from A. Row k is v, from t. */
-uint32_t m0plus_kem_pke_encrypt(kem_work *work, const uint8_t *ek, const uint8_t *message,
-                                uint8_t *output, const uint8_t *expected) {
+KEM_NOINLINE uint32_t m0plus_kem_pke_encrypt(kem_work *work, const uint8_t *ek,
+                                             const uint8_t *message, uint8_t *output,
+                                             const uint8_t *expected) {
     const kem_parameters *set = work->set;
     kem_poly *poly = &work->poly;
     uint32_t difference = 0;
