@@ -117,7 +117,9 @@ class Planner:
             if msg_bytes is None:
                 choices = 1 + (field.max_bytes or field.min_bytes + _LONGEST_SEEDED_BYTES) - field.min_bytes
                 return field.min_bytes + int.from_bytes(draw(4, *label, field.name, "length")) % choices
-            return msg_bytes if field.name == "msg" else field.min_bytes
+            if field.name == "msg":
+                return msg_bytes
+            return field.min_bytes if field.name in ("ctx", "ad") else field.max_bytes or field.min_bytes
 
         def value(field: Field) -> bytes:
             if field.name == "coins":
