@@ -134,12 +134,16 @@ class Target(ABC):
             raise CheckError(f"The chip is not running {self.image.uf2}: the hash of its flash differs.")
         return identity
 
-    def call(self, request: Request) -> Call:
-        """Raises CallError if the firmware faults; the target is then ready for the next call."""
-        record = self.image.record
+    def flash_for(self, request: Request) -> None:
+        """Loads the image again if the request needs other inputs in flash."""
         if request.in_flash and (wanted := request.flash_inputs()) != self.flash_inputs:
             self.flash_inputs = wanted
             self.reset()
+
+    def call(self, request: Request) -> Call:
+        """Raises CallError if the firmware faults; the target is then ready for the next call."""
+        record = self.image.record
+        self.flash_for(request)
         working_s = (1 + request.warm) * request.deadline_us / 1e6 * self.slowness
         try:
             payload = self.exchange(Type.CALL, Type.RESULT, request.encode(), working_s)

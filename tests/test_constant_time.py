@@ -279,3 +279,61 @@ def test_a_file_takes_in_those_that_it_includes_once_each(tmp_path):
     assert [item.data for item in Declarations.read([tmp_path / "a"]).secret] == [("key_a",), ("key_b",)]
     with pytest.raises(InputError, match=re.escape(str(tmp_path / "d"))):
         Declarations.read([tmp_path / "c"])
+
+
+ELUSIVE = """
+static volatile unsigned char key[4] = {1};
+volatile unsigned char late[4], out;
+void other(void);
+__attribute__((noipa)) void __mine(void) { if (key[0] & 1) out = 1; }
+__attribute__((noipa)) void via_watchdog(void) {
+    *(volatile unsigned *)0x4005a00c = key[1];
+    if (*(volatile unsigned *)0x4005800c & 1) out = 2;
+}
+__attribute__((noinline)) static void cloned(int unused, volatile unsigned char *bytes) { out = *bytes; }
+void main(void) { late[0] = 7; cloned(0, late); cloned(0, key); __mine(); via_watchdog(); other(); }
+__attribute__((naked)) void _start(void) { __asm__("bl main\\n bkpt"); }
+"""
+OTHER = """
+static volatile unsigned char key[4] = {2};
+extern volatile unsigned char out;
+void other(void) { if (key[0] & 1) out = 3; }
+"""
+
+
+def test_no_secret_goes_unmarked_without_a_word(simulator, tmp_path):
+    for name, text in (("a.c", ELUSIVE), ("b.c", OTHER)):
+        (tmp_path / name).write_text(text)
+    options = ("-mcpu=cortex-m0plus", "-O2", "-g", "-nostdlib", "-Wl,-Ttext=0x20000000")
+    tools.run(toolchain.locate().gcc, *options, "a.c", "b.c", "-o", "a.elf", cwd=tmp_path)
+    leaks = leaks_in(simulator, tmp_path / "a.elf", secrets=["key", "late"])
+    assert {item.function for item in leaks.findings} == {"__mine", "via_watchdog", "other"}
+    assert [warning.partition(" was marked before")[0] for warning in leaks.warnings] == ["late"]
+    for name in ("cloned", "clon*"):
+        with pytest.raises(InputError, match=r"as cloned\.\w+\.0, whose arguments"):
+            leaks_in(simulator, tmp_path / "a.elf", secrets=[f"{name}:r1[0:1]"])
+
+
+@pytest.mark.parametrize(
+    ("entry", "error"),
+    [
+        ('data = "pk[900:]"\nschemes = "MLKEM512"\noperations = "Encaps"', "pk has 800 bytes"),
+        ('data = "pk"\noperations = "encap"', "encap, which ml-kem-512 lacks"),
+    ],
+)
+def test_a_secret_that_would_mark_nothing_is_refused(simulator, tmp_path, entry, error):
+    def check():
+        subject = subject_of(simulator, "ml-kem-512:clean", [tmp_path / "inspect.toml"])
+        constant_time.check(subject, subject.implementation.scheme.operations["encaps"], Effort())
+
+    (tmp_path / "inspect.toml").write_text(f"[[secret]]\n{entry}\n")
+    with pytest.raises(InputError, match=error):
+        check()
+
+
+def test_an_input_of_varying_length_is_not_left_empty(simulator):
+    subject = subject_of(simulator, "hkdf-sha256")
+    verdict = constant_time.check(
+        subject, subject.implementation.scheme.operations["derive"], Effort(runs=1, secrets=0)
+    )
+    assert verdict.secret_instructions > 10_000

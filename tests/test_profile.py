@@ -238,3 +238,9 @@ def test_what_is_not_a_profile_or_a_place_for_one_is_refused(encaps, tmp_path):
         with pytest.raises(InputError, match=r"bad\.json is not a"):
             Profile.read(tmp_path / "bad.json")
     assert "not a run folder" in pqpico("profile", "ml-kem-512", "keygen", "--save", TESTS, expect=2).stderr
+
+
+@pytest.mark.parametrize("kib", [20, 200], ids=["in SRAM", "in flash"])
+def test_a_long_message_is_profiled_wherever_it_lies(kib):
+    functions = pqpico_json("profile", "sha-256", "hash", "--msg-bytes", f"{kib}K")["functions"]
+    assert functions[0]["calls"] == kib * 1024 // 64 + 1  # FIPS 180-4: the blocks, and one of padding

@@ -10,6 +10,7 @@ from pqpico.build.settings import BuildSettings
 from pqpico.cli import inspection_output as shown
 from pqpico.cli import options as o
 from pqpico.cli import output
+from pqpico.cli.simulating import longest_message
 from pqpico.errors import CheckError, InputError, suggestion
 
 
@@ -58,6 +59,7 @@ def profile(
     if msg_bytes is not None:
         campaign = campaign.model_copy(update={"msg_bytes": units.parse_bytes(msg_bytes), "names_msg_bytes": True})
     scope.with_work([implementation], campaign)
+    settings = settings.for_message(longest_message(campaign))
     budget_bytes = units.parse_bytes(sram_budget)
     files = shown.Files(html, callgrind, speedscope, save)
     is_file = against is not None and (Path(against).exists() or against.endswith(".json"))
@@ -130,7 +132,7 @@ def ct(
             subject = Subject(simulator, implementation, settings, declarations or ()) if chosen else None
             for operation in chosen:
                 assert subject is not None
-                if not constant_time.has_secrets(subject, operation):
+                if not constant_time.secret_inputs(subject, operation):
                     output.say(f"{implementation} {operation.name} has no secret input.")
                     continue
                 output.say(f"Checking {implementation} {operation.name}")

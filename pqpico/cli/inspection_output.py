@@ -177,4 +177,7 @@ def print_verdict(verdict: "Verdict") -> None:
             judgement = f"varying as declared, in {', '.join(timing.varying)}"
         else:
             judgement = "constant" if timing.constant else "not constant, in the flash cache's misses alone"
+        if len(timing.statuses) > 1:
+            counts = ", ".join(f"{count} with status {status}" for status, count in timing.statuses.items())
+            judgement += f"; only calls of one status are compared ({counts})"
         print(f"  cycles over {timing.secrets} secrets: {span}: {judgement}")

@@ -36,10 +36,10 @@ class Effort(Frozen):
     seed: int = 0
 
 
-def has_secrets(subject: Subject, operation: Operation) -> bool:
+def secret_inputs(subject: Subject, operation: Operation) -> set[str]:
     declarations = subject.declarations.for_call(subject.implementation.scheme.name, operation.name)
-    shapes = {field.name: bytes(field.min_bytes or 1) for field in operation.inputs}
-    return any(map(any, marks.secret_bytes(operation, shapes, declarations).values()))
+    shapes = {field.name: bytes(field.max_bytes or field.min_bytes or 1) for field in operation.inputs}
+    return {name for name, mask in marks.secret_bytes(operation, shapes, declarations).items() if any(mask)}
 
 
 def leak_brief(
@@ -72,17 +72,15 @@ def check(subject: Subject, operation: Operation, effort: Effort) -> Verdict:
         replace(first, inputs=timing_witness.with_secrets_of(first.inputs, case.inputs, masks)) for case in cases
     ]
 
+    subject.simulator.flash_for(first)
     brief, placed = leak_brief(subject, operation, first.inputs)
     with subject.inspecting(brief):
         followed = [subject.call(request) for request in requests[:runs]]
     subject.check_answer(cases[0], followed[0][0])
     leaks = leaks_of([report for _, report in followed if report], subject.debug, declarations, placed)
-    if not leaks.secret_instructions:
-        drew = any(call.coins_used for call, _ in followed) or any(
-            any(masks[name]) for name in masks.keys() - {"coins"}
-        )
-        if drew:
-            raise CheckError(f"{record} {operation.name} never computed with a secret, so nothing was checked.")
+    has_only_coins = secret_inputs(subject, operation) == {"coins"}
+    if not leaks.secret_instructions and (not has_only_coins or any(call.coins_used for call, _ in followed)):
+        raise CheckError(f"{record} {operation.name} never computed with a secret, so nothing was checked.")
 
     timing = None
     if secrets > 1:

@@ -9,8 +9,10 @@ from typing import Annotated, Any, NamedTuple, Self
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
 from pqpico import resources
-from pqpico.catalog import Implementation
+from pqpico.catalog import Implementation, Scheme
 from pqpico.catalog.model import Frozen
+from pqpico.catalog.selection import squash
+from pqpico.errors import InputError
 from pqpico.files import read_toml
 
 FILE = "inspect.toml"
@@ -98,7 +100,9 @@ class Marking(_Strict):
         return self.at or self.after
 
     def applies_to(self, scheme: str, operation: str) -> bool:
-        return matches(scheme, self.schemes) and matches(operation, self.operations)
+        """As in a selector, letter case and separators do not matter."""
+        pairs = (scheme, self.schemes), (operation, self.operations)
+        return all(matches(squash(name), map(squash, patterns)) for name, patterns in pairs)
 
 
 class Public(Marking):
@@ -149,6 +153,12 @@ class Declarations(_Strict):
             secret=tuple(item for item in self.secret if item.applies_to(scheme, operation)),
             public=tuple(item for item in self.public if item.applies_to(scheme, operation)),
         )
+
+    def check_operations(self, scheme: Scheme) -> None:
+        """A secret that a slip of the pen left unmarked would pass any check."""
+        for item in (item for item in self.secret if matches(squash(scheme.name), map(squash, item.schemes))):
+            if not any(item.applies_to(scheme.name, name) for name in scheme.all_operations):
+                raise InputError(f"A secret is declared for {', '.join(item.operations)}, which {scheme.name} lacks.")
 
     def group_of(self, function: str) -> str | None:
         return next((name for name, patterns in self.groups.items() if names_function(patterns, function)), None)

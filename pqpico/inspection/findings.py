@@ -24,7 +24,10 @@ MEANINGS: dict[Kind, str] = {
 }
 
 # The compiler's, the C library's, the SDK's and the ROM's helpers. A leak in one is its caller's to mend.
-_HELPER_NAME = re.compile(r"__|(mem|str)(n?cmp|n?cpy|set|move|chr|n?len)$|div(mod)?_[su]\d\d|.* \(boot ROM\)$")
+_HELPER_NAME = re.compile(
+    r"__(aeabi_|gnu_|wrap_|real_|fix|float|check_nan|[a-z]+[sd][if][234]$)"
+    r"|(mem|str)(n?cmp|n?cpy|set|move|chr|n?len)$|div(mod)?_[su]\d\d|.* \(boot ROM\)$"
+)
 
 
 class Finding(Frozen):

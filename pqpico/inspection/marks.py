@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pqpico.catalog import Operation, Values
 from pqpico.errors import InputError, suggestion
 from pqpico.inspection.brief import NO_REGISTER, Mark, Reach
-from pqpico.inspection.declarations import Data, Declarations, Marking
+from pqpico.inspection.declarations import Data, Declarations, Marking, names_function
 from pqpico.inspection.symbols import Symbols
 
 _PUBLIC_INPUTS = ("pk", "ct", "sig", "ctx", "nonce", "ad")
@@ -23,7 +23,10 @@ def secret_bytes(operation: Operation, inputs: Values, declarations: Declaration
         for data in () if marking.function else map(Data.parse, marking.data):
             if data.name == "coins" and data.is_sliced:
                 raise InputError("Coins are secret or public as a whole. Declare a part of them `after` randombytes.")
-            for index in data.within(len(inputs.get(data.name, b""))):
+            span = data.within(length := len(inputs.get(data.name, b"")))
+            if secret and length and not span:
+                raise InputError(f"{data.name} has {length:,} bytes, so the part that is declared secret has none.")
+            for index in span:
                 masks[data.name][index] = secret
     return masks
 
@@ -50,13 +53,27 @@ def declared_marks(
     marks = []
     for marking, secret in _markings(declarations):
         addresses = symbols.code_named(marking.function) if marking.function else roots
-        if secret and not addresses:
-            hint = suggestion(str(marking.function), symbols.elf.code_labels, list_all=False) or "It may be inlined."
-            raise InputError(f"A secret is marked in {marking.function}, and the program has no such function. {hint}")
+        if secret and marking.function:
+            _check_function(marking, symbols)
         for data in map(Data.parse, marking.data):
             if marking.function or data.name not in inputs:
-                marks += [(marking, _mark(at, bool(marking.after), secret, data, symbols)) for at in addresses]
+                places = (mark for at in addresses for mark in _marks(at, bool(marking.after), secret, data, symbols))
+                marks += [(marking, mark) for mark in places]
     return marks
+
+
+def _check_function(marking: Marking, symbols: Symbols) -> None:
+    """GCC may drop or split the arguments of a clone, such as f.constprop.0, so one must be asked for by its name."""
+    pattern, labels = str(marking.function), symbols.elf.code_labels
+    clones = [name for name in labels if "." in name and name != pattern and names_function([pattern], name)]
+    if clones and any(Data.parse(text).register is not None for text in marking.data):
+        raise InputError(
+            f"The compiler cloned {pattern} as {clones[0]}, whose arguments may be in other registers. "
+            "Name the clone and its own registers, or give the function __attribute__((noipa))."
+        )
+    if not symbols.code_named(pattern):
+        hint = suggestion(pattern, labels, list_all=False) or "It may be inlined."
+        raise InputError(f"A secret is marked in {pattern}, and the program has no such function. {hint}")
 
 
 def _markings(declarations: Declarations) -> list[tuple[Marking, bool]]:
@@ -64,22 +81,27 @@ def _markings(declarations: Declarations) -> list[tuple[Marking, bool]]:
     return [*((item, True) for item in declarations.secret), *((item, False) for item in declarations.public)]
 
 
-def _mark(address: int, on_return: bool, secret: bool, data: Data, symbols: Symbols) -> Mark:
+def _marks(address: int, on_return: bool, secret: bool, data: Data, symbols: Symbols) -> Iterator[Mark]:
     if data.register is not None and not data.is_sliced:
-        return Mark(address, on_return, secret, Reach.ITSELF, data.register)
-    if data.register is not None:
-        base, start, end = (data.register, 0), data.start, data.end or 0
-    else:
-        variables = {entry.name: entry for entry in symbols.elf.entries if entry.kind == "object" or entry.size == 0}
-        if (variable := variables.get(data.name)) is None:
-            hint = suggestion(data.name, variables, list_all=False)
-            raise InputError(f"{data.name!r} is not a register, an input or a variable of the program. {hint}".strip())
+        yield Mark(address, on_return, secret, Reach.ITSELF, data.register)
+        return
+    spans = _variables(data, symbols) if data.register is None else [((data.register, 0), data.start, data.end or 0)]
+    for base, start, end in spans:
+        length = (NO_REGISTER, end - start) if data.end_register is None else (data.end_register, -start)
+        yield Mark(address, on_return, secret, Reach.POINTER, *base, start, *length)
+
+
+def _variables(data: Data, symbols: Symbols) -> Iterator[tuple[tuple[int, int], int, int]]:
+    """Several files may each have a static variable of one name."""
+    variables = [entry for entry in symbols.elf.entries if entry.kind == "object" or entry.size == 0]
+    if not (named := [entry for entry in variables if entry.name == data.name]):
+        hint = suggestion(data.name, (entry.name for entry in variables), list_all=False)
+        raise InputError(f"{data.name!r} is not a register, an input or a variable of the program. {hint}".strip())
+    for variable in named:
         span = data.within(variable.size) if variable.size else range(data.start, data.end or 0)
         if not span and data.end_register is None:
             raise InputError(f"That part of {data.name} has no bytes. Give its bounds, as in {data.name}[0:32].")
-        base, start, end = (NO_REGISTER, variable.address), span.start, span.stop
-    length = (NO_REGISTER, end - start) if data.end_register is None else (data.end_register, -start)
-    return Mark(address, on_return, secret, Reach.POINTER, *base, start, *length)
+        yield (NO_REGISTER, variable.address), span.start, span.stop
 
 
 def _first_step(operation: Operation, symbols: Symbols) -> int:

@@ -1,6 +1,6 @@
 """The profiler and the constant-time checker on anyone's ELF file, as `exec` runs it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -31,7 +31,7 @@ class ProgramInspection:
     ) -> None:
         if firmware.elf is None:
             raise InputError(f"{firmware.path} is a UF2, which has no symbols. Give the ELF file.")
-        self._path = firmware.path
+        self._path, self._from_the_start = firmware.path, set(measure) <= {"main"}
         self._roots = firmware.addresses_of(measure or ["main"] * ("main" in firmware.elf.code_labels))
         self._roots = self._roots or {firmware.elf.file["e_entry"] & ~1: "from its entry point"}
         self._debug = DebugInfo(Symbols(firmware.elf, also=self._roots), {})
@@ -58,7 +58,20 @@ class ProgramInspection:
             raise CheckError(
                 " ".join([f"{self._path} never computed with a secret, so nothing was checked.", *leaks.warnings])
             )
-        return leaks
+        return leaks.model_copy(update={"warnings": [*leaks.warnings, *self._marked_too_early()]})
+
+    def _marked_too_early(self) -> Iterator[str]:
+        """A variable is marked as the measured function starts, and loses its mark when it is overwritten."""
+        elf = self._debug.symbols.elf
+        unfilled = [item for item in elf.file.iter_sections() if item["sh_type"] == "SHT_NOBITS"]
+        for marking, mark in self._marks if self._from_the_start else ():
+            if (mark.secret and not marking.function) and any(
+                0 <= mark.displacement - item["sh_addr"] < item["sh_size"] for item in unfilled
+            ):
+                yield (
+                    f"{' and '.join(marking.data)} was marked before the program had filled it, and filling it clears "
+                    "the mark. Name the function that uses it, with --measure or as FUNCTION:VARIABLE."
+                )
 
     def _check_reached(self, report: Event) -> None:
         if not report["contexts"]:

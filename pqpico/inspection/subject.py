@@ -38,6 +38,7 @@ class Subject:
     ) -> None:
         self.simulator, self.implementation = simulator, implementation
         self.declarations = Declarations.of(implementation, declarations)
+        self.declarations.check_operations(implementation.scheme)
         (self.image,) = build([implementation], settings)
         self.symbols = Symbols(Elf(self.image.elf))
         self.debug = DebugInfo(self.symbols, Recipe.of(implementation, settings).places)
@@ -74,6 +75,7 @@ class Subject:
         scheme = self.implementation.scheme
         operation = scheme.operations[case.operation]
         request = request_for(case, operation, self.image.record, campaign)
+        self.simulator.flash_for(request)  # which would discard the inspector
         with self.inspecting(Brief("profile", self.symbols, [self.entry_of(operation)])):
             call, report = self.call(request)
         self.check_answer(case, call)

@@ -100,6 +100,7 @@ def differences(old: Profile, new: Profile) -> Iterator[Table]:
         ]
         if items or what == "functions":
             title = f"Self cycles by {what[:-1]}, against {old.title} ({old.image or 'saved'})"
+            title += f", which had a {old.cache} cache" if old.cache not in (None, new.cache) else ""
             yield Table(title, (what[:-1], "before", "after", "change", "of the call"), 1, list(rows))
 
 

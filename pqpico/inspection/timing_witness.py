@@ -1,5 +1,6 @@
 """The second witness: cycles over many secrets. It shares nothing with the following of secrets."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
@@ -16,6 +17,8 @@ class Timing(Frozen):
     most_cycles: int
     constant: bool
     """Calls with the same status took the same cycles. A status, such as a refused tag, is public."""
+    statuses: dict[int, int]
+    """How many calls ended with each."""
     varying: list[str]
     """The functions whose own cycles for each call, flash stalls aside, differed between secrets."""
     undeclared: list[str]
@@ -55,6 +58,7 @@ def judge(calls: Sequence[tuple[Call, Sequence[Context]]], declarations: Declara
         least_cycles=min(map(min, totals.values())),
         most_cycles=max(map(max, totals.values())),
         constant=constant,
+        statuses=Counter(call.status for call, _ in calls),
         varying=varying,
         undeclared=undeclared,
         passed=not undeclared and (constant or bool(varying)),

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using static Antmicro.Renode.Peripherals.RP2040.Instruction;
 
 namespace Antmicro.Renode.Peripherals.RP2040
@@ -38,7 +39,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private readonly byte[] sram = new byte[MemoryMap.SramBytes];
         private readonly byte[] flash = new byte[MemoryMap.FlashBytes];
         private readonly uint[] interpolators = new uint[2];
-        private uint dividend, divisor, quotient, remainder;
+        private readonly HashSet<uint> elsewhere = new(); // the words of other peripherals that have held a secret
+        private uint dividend, divisor, quotient, remainder, specialRegisters;
         private Flags flags;
 
         public Secrecy(CoreState* state) => this.state = state;
@@ -52,7 +54,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Array.Clear(sram);
             Array.Clear(flash);
             Array.Clear(interpolators);
-            (dividend, divisor, quotient, remainder, flags, SecretInstructions) = (0, 0, 0, 0, Flags.None, 0);
+            elsewhere.Clear();
+            (dividend, divisor, quotient, remainder, specialRegisters, flags, SecretInstructions) = (0, 0, 0, 0, 0, Flags.None, 0);
         }
 
         public void MarkRegister(uint register, bool secret) => registers[register] = secret ? All : 0;
@@ -103,7 +106,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 case Op.Rev: mask = Alu.Rev(mb); break;
                 case Op.Rev16: mask = Alu.Rev16(mb); break;
                 case Op.Revsh: mask = Alu.Revsh(mb); break;
-                case Op.Mrs: mask = i.Imm <= Core.XpsrRegister ? ApsrMask : 0; break;
+                case Op.Mrs: mask = i.Imm <= Core.XpsrRegister ? ApsrMask : specialRegisters; break;
 
                 case >= Op.Ldr and <= Op.Ldrsb:
                     mask = (ma | mb) != 0 ? All >> 32 - 8 * i.AccessBytes : Load(a + b, i.AccessBytes);
@@ -121,6 +124,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
                     return mb != 0 ? Leak.Branch : Leak.None;
                 case Op.Msr when i.Imm <= Core.XpsrRegister:
                     ApsrMask = ma;
+                    return Leak.None;
+                case Op.Msr:
+                    specialRegisters |= ma;
                     return Leak.None;
                 default:
                     return Leak.None;
@@ -162,6 +168,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private static Leak AddressLeak(uint address, uint mask) =>
             mask == 0 ? Leak.None : MemoryMap.IsXip(address) ? Leak.FlashAddress : MemoryMap.IsSram(address) ? Leak.SramAddress : Leak.OtherAddress;
+
+        /// <summary>A register's word, whichever of its atomic aliases is used (datasheet 2.1.2).</summary>
+        private static uint Unaliased(uint address) => address & ~0x3003u;
 
         private uint Mask(Flags flag) => (flags & flag) != 0 ? All : 0;
 
@@ -247,7 +256,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 Quotient => quotient,
                 Remainder => remainder,
                 >= Interpolators and < Interpolators + 2 * InterpolatorBytes => interpolators[(address - Interpolators) / InterpolatorBytes],
-                _ => 0,
+                _ => elsewhere.Contains(Unaliased(address)) ? All : 0,
             };
         }
 
@@ -271,7 +280,12 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 case >= Interpolators and < Interpolators + 2 * InterpolatorBytes:
                     interpolators[(address - Interpolators) / InterpolatorBytes] |= any; // all that it gives from now on
                     return Leak.None;
-                default: return Leak.None;
+                default:
+                    if (any != 0)
+                    {
+                        elsewhere.Add(Unaliased(address));
+                    }
+                    return Leak.None;
             }
             quotient = remainder = dividend | divisor;
             return any != 0 ? Leak.Division : Leak.None;
