@@ -80,10 +80,10 @@ class _Side(NamedTuple):
     calls: dict[Subject, _Calls]
 
     @staticmethod
-    def of(run: Run, only: set[tuple[str, str]] | None) -> "_Side":
+    def of(run: Run, only: set[tuple[str, str]] | None, beside: Run | None = None) -> "_Side":
         if not run.record.complete:
             raise InputError(f"{run.path} is incomplete, so it cannot be compared. Finish it with --resume.")
-        builds = build_labels(run)
+        builds = build_labels(run, beside)
         images = {Subject(item.scheme, item.impl, builds[item.name]): item for item in run.record.images}
         calls = {
             Subject(row.scheme, row.impl, builds.get(row.image, ""), row.operation, row.msg_bytes, row.cache): _Calls(
@@ -103,7 +103,7 @@ class _Side(NamedTuple):
 
 
 def compare(old: Run, new: Run, tolerance_percent: float, only: set[tuple[str, str]] | None = None) -> Comparison:
-    before, after = _Side.of(old, only), _Side.of(new, only)
+    before, after = _Side.of(old, only, new), _Side.of(new, only, old)
     _check_timed_alike(old, new)
     common = [(key, key) for key in after.calls if key in before.calls]
     if not common:
@@ -114,7 +114,12 @@ def compare(old: Run, new: Run, tolerance_percent: float, only: set[tuple[str, s
     result = _compare(before, after, common, tolerance_percent, label(old), label(new))
     kept = {key.image for key in after.calls}
     gone = dict.fromkeys(key if key.image in kept else key.image for key in before.calls if key not in after.calls)
-    result.problems.extend(f"{key} has vanished." for key in gone)
+    rebuilt = {(key.scheme, key.impl) for key in kept}
+    for key in gone:
+        if key == key.image and (key.scheme, key.impl) in rebuilt:
+            result.notes.append(f"{key} was not built, or is now the same binary as another build.")
+        else:
+            result.problems.append(f"{key} has vanished.")
     known = {key.image for key in before.calls}
     added = dict.fromkeys(key if key.image in known else key.image for key in after.calls if key not in before.calls)
     result.notes.extend(f"{key} is new, and has no baseline." for key in added)

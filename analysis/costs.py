@@ -16,6 +16,7 @@ from pqpico.build.settings import DEFAULT_MESSAGE_BYTES
 from pqpico.catalog import Field, Scheme
 from pqpico.protocol.messages import MOST_SRAM_INPUT_BYTES
 from pqpico.runs.folder import Run
+from pqpico.runs.record import RunRecord
 from pqpico.runs.samples import Sample
 
 MULTIPLIERS = (1, 32)
@@ -85,6 +86,8 @@ class Cost:
     multiplier: int
     passed: bool
     operations: list[OperationCost]
+    conditions: str = ""
+    """How the run differed from a warm RP2040, other than in its clock and its multiplier."""
 
     def __str__(self) -> str:
         return f"{self.scheme.name}:{self.impl} {self.build}".rstrip()
@@ -188,6 +191,7 @@ def of_run(run: Run, rows: Sequence[tuple[Figures, list[Sample]]] | None = None)
             multiplier=multiplier,
             passed=image not in record.failed_images,
             operations=[],
+            conditions=_conditions(record),
         )
         cost = found.setdefault((figures.scheme, figures.impl, figures.image), cost)
         cost.operations.append(OperationCost(figures, _timings(figures, samples, multiplier)))
@@ -201,7 +205,7 @@ def joined(costs: Iterable[Cost]) -> list[Cost]:
     found: dict[tuple[object, ...], Cost] = {}
     for cost in costs:
         build = cost.image and describe_build(cost.image.settings)
-        key = (cost.scheme.name, cost.impl, build, cost.source, cost.clock_mhz, cost.multiplier)
+        key = (cost.scheme.name, cost.impl, build, cost.source, cost.clock_mhz, cost.multiplier, cost.conditions)
         first = found.get(key, cost)
         if _is_other_code(first.image, cost.image):
             first = cost
@@ -209,8 +213,8 @@ def joined(costs: Iterable[Cost]) -> list[Cost]:
             (item.figures.operation, item.figures.msg_bytes): item for item in (*first.operations, *cost.operations)
         }
         found[key] = replace(first, passed=first.passed and cost.passed, operations=list(rows.values()))
-    names = [key[:2] for key in found]
-    return [replace(cost, build=_told_apart(cost)) if names.count(key[:2]) > 1 else cost for key, cost in found.items()]
+    table = list(found.values())
+    return [replace(cost, build=_told_apart(cost, table)) for cost in table]
 
 
 def _is_other_code(old: ImageRecord | None, new: ImageRecord | None) -> bool:
@@ -227,9 +231,25 @@ def by_kind(table: Sequence[Cost]) -> dict[str, list[Cost]]:
     return {name: [cost for cost, its in zip(table, titles, strict=True) if its == name] for name in order}
 
 
-def _told_apart(cost: Cost) -> str:
-    build = [describe_build(cost.image.settings)] if cost.image else []
-    return " ".join(build + [cost.source] * (cost.source != "simulated"))
+def _told_apart(cost: Cost, table: Sequence[Cost]) -> str:
+    """Its conditions, and whatever differs among the rows of its implementation."""
+
+    def traits(item: Cost) -> tuple[str, ...]:
+        build = describe_build(item.image.settings) if item.image else ""
+        return build, item.source, f"at {item.clock_mhz:g} MHz", f"--multiplier {item.multiplier}"
+
+    namesakes = (traits(item) for item in table if (item.scheme.name, item.impl) == (cost.scheme.name, cost.impl))
+    differing = (own for own, *others in zip(traits(cost), *namesakes, strict=True) if len(set(others)) > 1)
+    return " ".join(filter(None, (*differing, cost.conditions)))
+
+
+def _conditions(record: RunRecord) -> str:
+    model, words = record.timing_model, ["--cache cold"] * bool(record.campaign and record.campaign.cache == "cold")
+    if model and model.flash_wait_states is not None:
+        words.append(f"--flash-wait-states {model.flash_wait_states}")
+    elif model and model.fitted_to:
+        words.append("calibrated")
+    return " ".join(words)
 
 
 def _timings(figures: Figures, samples: Sequence[Sample], multiplier: int) -> dict[int, Timing]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from pqpico import units
-from pqpico.analysis import costs, links, messages
+from pqpico.analysis import costs, links, messages, signing
 from pqpico.analysis.costs import Cost, Timing
 from pqpico.analysis.energy import Supply
 from pqpico.catalog import selection
@@ -18,6 +18,7 @@ _DIGEST = "sha-256"
 _BOTH_PARTIES = "key_agreement"
 """An operation that no one device does."""
 
+_LEAST_FOR_P99 = 100
 _ON_A_DEVICE = ("kem", "signature", "encryption", "key_agreement", "aead", "hash")
 
 
@@ -190,7 +191,7 @@ class _Judge:
             ram_bytes=ram,
             static_ram_bytes=linked and linked.static_ram_bytes,
             flash_bytes=flash,
-            p99_ms=p99 if timed else None,
+            p99_ms=p99 if all(item.p99_ms is not None for item in steps) else None,
             energy_mj=energy if timed else None,
             total_ms=round(sum(item.mean_ms or 0 for item in steps), 3) if timed else None,
             frames=frames,
@@ -269,11 +270,14 @@ class _Judge:
         if (timing := self._timing(cost, name, asked)) is None:
             return step
         hertz = (device.clock_mhz or cost.clock_mhz) * 1e6
+        has_p99 = timing.tail is not None or not signing.loops(cost.scheme.name, name) or figures.n >= _LEAST_FOR_P99
+        if device.deadline_s and not has_p99:
+            self._refuse(f"{name}'s p99 is not known: its {figures.n} timed calls are too few to compute its tail")
         return replace(
             step,
             mean_ms=round(1000 * timing.mean / hertz, 3),
-            p99_ms=round(1000 * timing.p99 / hertz, 3),
-            p99_basis=timing.basis,
+            p99_ms=round(1000 * timing.p99 / hertz, 3) if has_p99 else None,
+            p99_basis=timing.basis if has_p99 else None,
             miss_chance=timing.tail.chance_over(device.deadline_s * hertz)
             if timing.tail and device.deadline_s
             else None,
@@ -292,7 +296,9 @@ class _Judge:
             hashing = self._digest and messages.timing_for(self._digest, "hash", device.msg_bytes, multiplier)
             timing = timing.plus(hashing.mean, "with SHA-256 of the message") if hashing else None
         if item.timings and timing is None:
-            self._refuse(f"{name} was not timed on {device.msg_bytes:,} bytes, or on two lengths that give a slope")
+            self._refuse(
+                f"{name} was not timed on {device.msg_bytes:,} bytes, or on two lengths far enough apart for a slope"
+            )
         return timing
 
 

@@ -6,6 +6,9 @@ from pqpico.catalog import Scheme
 _SIGNING_PASSES = {"sphincs": 2, "slh-dsa": 2}
 """These hash the message once for its randomiser and once for its digest (FIPS 205, algorithm 19). Others do once."""
 
+_LEAST_SPAN_BYTES = 64 * 1024
+"""Over less, a verification's luck with its hash chains can outweigh the hashing of the message."""
+
 
 def takes_any_length(scheme: Scheme, operation: str) -> bool:
     """RSA encryption's message varies too, but is one block whatever its length."""
@@ -20,14 +23,17 @@ def takes_a_digest(cost: Cost) -> bool:
 
 
 def cycles_a_byte(cost: Cost, operation: str, multiplier: int) -> float | None:
-    """The slope from the shortest message that was timed to the longest."""
+    """The slope from the shortest message that was timed to the longest. Signing takes verification's."""
+    is_signature = cost.scheme.kind == "signature"
+    if is_signature and operation == "sign":
+        passes = next((n for name, n in _SIGNING_PASSES.items() if cost.scheme.name.startswith(name)), 1)
+        return (slope := cycles_a_byte(cost, "verify", multiplier)) and slope * passes
     sizes = [item for item in cost.sizes_of(operation) if multiplier in item.timings]
-    if len(sizes) < 2:
-        if operation == "sign" and (slope := cycles_a_byte(cost, "verify", multiplier)):
-            return slope * next((n for name, n in _SIGNING_PASSES.items() if cost.scheme.name.startswith(name)), 1)
+    more_bytes = (sizes[-1].figures.msg_bytes or 0) - (sizes[0].figures.msg_bytes or 0) if sizes else 0
+    if more_bytes < (_LEAST_SPAN_BYTES if is_signature else 1):
         return None
-    more_bytes = (sizes[-1].figures.msg_bytes or 0) - (sizes[0].figures.msg_bytes or 0)
-    return max(0, sizes[-1].timings[multiplier].mean - sizes[0].timings[multiplier].mean) / more_bytes
+    more_cycles = sizes[-1].timings[multiplier].mean - sizes[0].timings[multiplier].mean
+    return more_cycles / more_bytes if more_cycles > 0 else None
 
 
 def nearest(cost: Cost, operation: str, msg_bytes: int) -> OperationCost:

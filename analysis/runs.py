@@ -20,13 +20,7 @@ def label(run: Run) -> str:
 
 
 def describe_build(settings: BuildSettings) -> str:
-    """The optimisation level, and each other setting that is not the default, as the options that ask for it."""
-    changed = settings.model_dump(exclude_defaults=True, exclude={"opt", "clock_mhz", "message_bytes"})
-    words = [f"-{settings.opt}"]
-    for name, value in changed.items():
-        shown = [] if value is True else [",".join(value) if isinstance(value, tuple | list) else str(value)]
-        words += ["--" + name.removesuffix("_bytes").replace("_", "-"), *shown]
-    return " ".join(words)
+    return settings.as_options()
 
 
 def unusual_build(settings: BuildSettings) -> str | None:
@@ -35,7 +29,7 @@ def unusual_build(settings: BuildSettings) -> str | None:
     return None if options == describe_build(BuildSettings()) else options
 
 
-def build_labels(run: Run) -> dict[str, str]:
-    """By an image's name: how it was built, if the run has other builds of its implementation, and else nothing."""
-    builds = Counter(map(str, run.record.images))
+def build_labels(run: Run, beside: Run | None = None) -> dict[str, str]:
+    """By an image's name: how it was built, if this run or the one beside it has other builds of its implementation."""
+    builds = Counter(map(str, run.record.images)) | Counter(map(str, beside.record.images if beside else ()))
     return {image.name: describe_build(image.settings) * (builds[str(image)] > 1) for image in run.record.images}

@@ -68,6 +68,8 @@ def chosen_images(run: Run, selectors: Sequence[str]) -> list[Image]:
 
 
 def _select(run: Run, selectors: Sequence[str]) -> list[Image]:
+    if not run.record.images:
+        raise InputError(f"{run.path} has no image to replay, since nothing in it fits the chip.")
     chosen = selection.choose_all(selectors, [(image.scheme, image.impl) for image in run.record.images])
     return [image for image in run.images() if (image.record.scheme, image.record.impl) in chosen]
 

@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import subprocess
 
 import pytest
@@ -13,7 +14,7 @@ from pqpico.errors import InputError
 from pqpico.simulator.timing import TimingModel
 from pqpico.sources import conda
 from tests.runs_made_up import calls, image, make_run, signatures
-from tests.support import ROOT, pqpico, pqpico_json
+from tests.support import ROOT, TESTS, pqpico, pqpico_json
 
 KEM, DSA = image("ml-kem-512:clean"), image("ml-dsa-44:clean")
 
@@ -37,6 +38,20 @@ def test_paired_calls_compare_exactly_and_only_a_slow_down_fails(runs, cycles, v
     """The call that only OLD has is no part of it."""
     result = compare(*runs(calls(KEM, "keygen", [100_000, 1]), calls(KEM, "keygen", [cycles])), 0.5)
     assert (result.rows[0].basis, result.rows[0].verdict, result.passed) == ("paired", verdict, verdict != "worse")
+
+
+def test_a_sweeps_builds_pair_up_though_two_were_once_the_same_binary(tmp_path):
+    small = image("ml-kem-512:clean", "small", opt="Os")
+    one = make_run(tmp_path / "one", [KEM], calls(KEM, "keygen", [100]))
+    two = make_run(tmp_path / "two", [KEM, small], calls(KEM, "keygen", [200]) + calls(small, "keygen", [300]))
+    assert [(row.build, row.new) for row in compare(one, two, 0.5).rows if row.verdict == "worse"] == [("-O3", 200)]
+    assert compare(two, one, 0.5).passed
+
+
+def test_a_baseline_that_has_lost_rows_is_refused(tmp_path):
+    cut = shutil.copytree(TESTS / "runs/format-1", tmp_path / "cut") / "samples.csv"
+    cut.write_text("".join(cut.read_text().splitlines(keepends=True)[:-1]))
+    assert f"{cut} is damaged" in pqpico("compare", cut.parent, TESTS / "runs/format-1", expect=2).stderr
 
 
 @pytest.mark.parametrize("metric", ["stack", "heap", "flash", "static"])

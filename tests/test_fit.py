@@ -9,7 +9,7 @@ from pqpico.analysis import costs, fit
 from pqpico.analysis.fit import Device
 from pqpico.build.settings import BuildSettings
 from pqpico.errors import InputError
-from pqpico.runs.record import Misfit
+from pqpico.runs.record import Campaign, Misfit
 from tests.runs_made_up import calls, image, make_run, signatures
 from tests.support import pqpico, pqpico_json
 
@@ -105,6 +105,24 @@ def test_a_length_that_cannot_be_projected_is_not_guessed(run):
     table = [replace(cost, operations=cost.sizes_of("verify")[:1]) for cost in fit.only(costs.of_run(run), ["*dsa*"])]
     answers = fit.answers([fit.with_need(table, "sig:verify")], Device(msg_bytes=5000), table)
     assert [(answer.fits, "not timed on 5,000 bytes" in answer.reasons[0]) for answer in answers] == [(False, True)] * 2
+
+
+def test_the_luck_of_a_few_signatures_is_taken_for_neither_a_tail_nor_a_slope(tmp_path):
+    short, long = (calls(DSA, "sign", [MS + size] * 2, msg_bytes=size) for size in (128, 100_000))
+    table = costs.of_run(make_run(tmp_path / "run", [DSA], short + long))
+    for limits, reason in (({"deadline_s": 1}, "too few to compute its tail"), ({"msg_bytes": 5000}, "for a slope")):
+        (answer,) = fit.answers([fit.with_need(table, "sig:sign")], Device(**limits), table)
+        assert (answer.fits, answer.p99_ms, reason in answer.reasons[0]) == (False, None, True)
+
+
+def test_runs_under_other_conditions_get_rows_of_their_own(tmp_path):
+    conditions = ({}, {"campaign": Campaign(cache="cold")}, {"clock_mhz": 48})
+    runs = (
+        make_run(tmp_path / str(number), [KEM], calls(KEM, "keygen", [9]), **facts)
+        for number, facts in enumerate(conditions)
+    )
+    table = costs.joined(cost for run in runs for cost in costs.of_run(run))
+    assert [cost.build for cost in table] == ["at 125 MHz", "at 125 MHz --cache cold", "at 48 MHz"]
 
 
 def test_another_clock_and_multiplier_are_a_projection(ask):

@@ -149,6 +149,11 @@ class TestLayouts:
         (shared,) = catalog.shared_schemes(chosen).values()
         assert (shared.oracle, shared.operations["verify"].input("ctx").max_bytes) == ("ml-dsa", 0)
 
+        asked = ("sim", *map(str, chosen), "--scheme-dir", tmp_path, "--operation", "verify", "--runs", 1)
+        pqpico(*asked, "--shard", "1/2", "--out", tmp_path / "shard")
+        (image,), stored = record_of(tmp_path / "shard")["images"], tmp_path / "shard/inputs/ml-dsa-44.jsonl"
+        assert (image["impl"], set(re.findall(r'"ctx":"(\w*)"', stored.read_text()))) == ("clean", {""})
+
     def test_a_known_name_with_other_sizes_is_refused(self, tmp_path):
         toy_signature(tmp_path).parent.rename(tmp_path / "crypto_sign/mldsa44")
         with pytest.raises(InputError, match="has 16 bytes for pk, and ml-dsa-44 has 1,312"):

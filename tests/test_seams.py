@@ -124,6 +124,12 @@ def test_a_sweep_shows_that_only_code_in_flash_stalls(tmp_path):
     assert printed.rindex("-Os --code sram") < printed.rindex("-Os  ")
 
 
+def test_a_run_in_which_nothing_was_linked_names_the_build_and_cannot_be_replayed(tmp_path):
+    printed = pqpico("sim", "toy-kernels-300000", "--scheme-dir", TOYS, "--opt", "Os", "--out", tmp_path).stdout
+    assert "sum does not fit with -Os: it needs" in printed
+    assert "nothing in it fits" in pqpico("hw", tmp_path, "--stand-in", "renode", expect=2).stderr
+
+
 def test_the_generator_goes_on_from_the_coins_as_xoshiro128_plus_plus(simulator):
     def rotate(word, bits):
         return (word << bits | word % 2**32 >> 32 - bits) % 2**32

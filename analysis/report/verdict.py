@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from pqpico.analysis.reconcile import Row
 from pqpico.analysis.report.contents import Comparison, Contents, Entry
+from pqpico.analysis.runs import unusual_build
 
 
 class Sentence(NamedTuple):
@@ -71,7 +72,9 @@ def _about_run(entry: Entry, prefix: str) -> Iterator[Sentence]:
             f"{prefix}There were no known answers for {', '.join(unknown)}.",
             "The section on checks says what judged the outputs instead.",
         )
-    if too_big := dict.fromkeys(f"{item.scheme} {item.operation}" for item in record.does_not_fit):
+    if too_big := dict.fromkeys(
+        f"{item.scheme} {item.operation} {unusual_build(item.settings) or ''}".rstrip() for item in record.does_not_fit
+    ):
         yield Sentence("note", f"{prefix}Some operations do not fit the chip:", f"{', '.join(too_big)}.")
     if record.timing_model and record.timing_model.is_projection:
         model = record.timing_model

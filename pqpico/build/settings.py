@@ -32,6 +32,15 @@ class BuildSettings(Frozen):
     def for_message(self, message_bytes: int) -> "BuildSettings":
         return self.model_copy(update={"message_bytes": max(message_bytes, self.message_bytes)})
 
+    def as_options(self) -> str:
+        """The optimisation level, and each other setting that is not the default, as the options that ask for it."""
+        changed = self.model_dump(exclude_defaults=True, exclude={"opt", "clock_mhz", "message_bytes"})
+        words = [f"-{self.opt}"]
+        for name, value in changed.items():
+            shown = [] if value is True else [",".join(value) if isinstance(value, tuple | list) else str(value)]
+            words += ["--" + name.removesuffix("_bytes").replace("_", "-"), *shown]
+        return " ".join(words)
+
     def check(self) -> None:
         if not can_make_clock(self.clock_mhz):
             possible = [mhz for mhz in range(_LOWEST_MHZ, _HIGHEST_MHZ + 1) if can_make_clock(mhz)]

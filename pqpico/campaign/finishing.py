@@ -34,7 +34,9 @@ def _left_unchecked(record: RunRecord) -> Iterator[str]:
 
 
 def _ordered_samples(run: Run) -> list[Sample]:
-    """An operation that does not fit has one row, at the end, whatever it gave on inputs that needed less."""
+    """An operation that does not fit has one row, at the end, whatever it gave on inputs that needed less.
+
+    A sweep's build that could not be linked has none, since no column would tell it from the builds that could."""
     record, campaign = run.record, run.record.campaign or Campaign()
     order = [
         (image.name, operation) for image in record.images for operation in record.schemes[image.scheme].operations
@@ -51,7 +53,9 @@ def _ordered_samples(run: Run) -> list[Sample]:
         )
 
     timed = [sample for sample in run.samples() if (sample.image, sample.operation) not in unfit]
-    return [*sorted(timed, key=place), *dict.fromkeys(map(row, record.does_not_fit))]
+    linked = set(map(str, record.images))
+    shown = (misfit for misfit in record.does_not_fit if misfit.image or str(misfit) not in linked)
+    return [*sorted(timed, key=place), *dict.fromkeys(map(row, shown))]
 
 
 def _write_log(run: Run, outputs: Sequence[Path]) -> None:

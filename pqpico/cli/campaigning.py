@@ -7,6 +7,7 @@ from dataclasses import asdict
 
 from pqpico.analysis import report
 from pqpico.analysis.reconcile import reconcile
+from pqpico.analysis.runs import build_labels
 from pqpico.analysis.summary import Figures
 from pqpico.campaign import runner
 from pqpico.campaign.job import TargetSpec
@@ -78,10 +79,10 @@ def _print_figures(run: Run, figures: list[Figures]) -> None:
     clock_mhz = run.record.clock_mhz
     source = "Projected to another chip" if run.record.is_projection else run.record.source.capitalize()
     print(f"{source}, at {clock_mhz} MHz. Cycles are medians; stack and heap are the most bytes seen.\n")
-    lengths = Counter((row.image, row.operation) for row in figures)
+    lengths, builds = Counter((row.image, row.operation) for row in figures), build_labels(run)
     rows = [
         (
-            f"{row.scheme}:{row.impl}",
+            f"{row.scheme}:{row.impl} {builds.get(row.image, '')}".rstrip(),
             row.operation + f", {row.msg_bytes} bytes" * (lengths[row.image, row.operation] > 1),
             row.cache,
             str(row.n),

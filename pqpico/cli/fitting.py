@@ -97,7 +97,11 @@ def _print(answers: Sequence["Answer"], device: "Device", most: int) -> None:
     sources = " and ".join(dict.fromkeys(answer.source for answer in answers))
     chip = [f"{device.clock_mhz:g} MHz"] if device.clock_mhz else []
     chip += [f"a {device.multiplier}-cycle multiplier"] if device.multiplier else []
-    print(f"Figures: {sources}, for the RP2040" + (f" with {' and '.join(chip)}." if chip else "."), end=" ")
+    print(
+        f"Figures: {sources}, {'from' if 'projection' in sources else 'for'} the RP2040"
+        + (f" with {' and '.join(chip)}." if chip else "."),
+        end=" ",
+    )
     print(f"Energy is estimated at {device.supply}.")
 
     if fitting:

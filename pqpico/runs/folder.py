@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from collections import Counter
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
@@ -104,7 +105,19 @@ class Run:
         return inputs.read(self._inputs(scheme))
 
     def samples(self) -> list[Sample]:
-        return samples.read(self.path / _SAMPLES, unfinished=not self.record.complete)
+        found = samples.read(self.path / _SAMPLES, unfinished=not self.record.complete)
+        if self.record.complete:
+            self._check_none_is_lost(found)
+        return found
+
+    def _check_none_is_lost(self, found: list[Sample]) -> None:
+        timed = Counter(sample.image for sample in found if sample.cycles is not None)
+        cut_short = {misfit.image for misfit in self.record.does_not_fit if misfit.basis != "stated"}
+        for name, checks in self.record.checks.items():
+            if not checks.failures and name not in cut_short and timed[name] < (made := checks.cases.get("timed", 0)):
+                raise InputError(
+                    f"{self.path / _SAMPLES} is damaged: it has {timed[name]:,} of the {made:,} timed calls of {name}."
+                )
 
     def add_sample(self, sample: Sample) -> None:
         """One write to a file opened for appending, so that several processes may do this at once."""

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, PositiveFloat, PositiveInt
 
 from pqpico.build.image import ImageRecord
 from pqpico.build.settings import BuildSettings
@@ -78,9 +78,10 @@ class Misfit(Frozen):
             + (f", in {self.function}" if self.function else ""),
         }[self.basis]
         memory = self.memory.replace("sram", "SRAM")
-        return (
-            f"{self} {self.operation} does not fit: it needs at least {self.needed_bytes:,} bytes of {memory} ({how})."
-        )
+        options = self.settings.as_options()
+        built = f" with {options}" * (options != BuildSettings().as_options())
+        need = f"at least {self.needed_bytes:,} bytes of {memory} ({how})"
+        return f"{self} {self.operation} does not fit{built}: it needs {need}."
 
 
 class Shard(Frozen):
@@ -124,7 +125,7 @@ class RunRecord(BaseModel):
     complete: bool = False
     """Every planned call was tried. `checks` says whether they passed."""
     created: str
-    clock_mhz: int | float
+    clock_mhz: PositiveInt | PositiveFloat
     seed: int | None = None
     campaign: Campaign | None = None
     images: list[ImageRecord] = []
