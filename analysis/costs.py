@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pqpico import catalog
 from pqpico.analysis import stats, tail
-from pqpico.analysis.runs import build_labels, describe_build
+from pqpico.analysis.runs import build_labels
 from pqpico.analysis.summary import Figures, summarise_with_samples
 from pqpico.analysis.tail import Tail
 from pqpico.build.footprint import Footprint, footprint
@@ -172,7 +172,7 @@ def wire_bytes(scheme: Scheme, operations: Iterable[str], msg_bytes: int | None 
 
 def of_run(run: Run, rows: Sequence[tuple[Figures, list[Sample]]] | None = None) -> list[Cost]:
     """`rows` are the run's summary, for a caller that has it already."""
-    record, builds = run.record, build_labels(run)
+    record, builds, conditions = run.record, build_labels(run), _conditions(run.record)
     schemes = record.schemes or {item.scheme.name: item.scheme for item in catalog.load()}
     images = {image.name: image for image in record.images}
     multiplier = record.timing_model.multiply_cycles if record.timing_model else 1
@@ -191,7 +191,7 @@ def of_run(run: Run, rows: Sequence[tuple[Figures, list[Sample]]] | None = None)
             multiplier=multiplier,
             passed=image not in record.failed_images,
             operations=[],
-            conditions=_conditions(record),
+            conditions=conditions,
         )
         cost = found.setdefault((figures.scheme, figures.impl, figures.image), cost)
         cost.operations.append(OperationCost(figures, _timings(figures, samples, multiplier)))
@@ -204,7 +204,7 @@ def joined(costs: Iterable[Cost]) -> list[Cost]:
     Later figures win, and those of code that has since changed are dropped."""
     found: dict[tuple[object, ...], Cost] = {}
     for cost in costs:
-        build = cost.image and describe_build(cost.image.settings)
+        build = cost.image and cost.image.settings.as_options()
         key = (cost.scheme.name, cost.impl, build, cost.source, cost.clock_mhz, cost.multiplier, cost.conditions)
         first = found.get(key, cost)
         if _is_other_code(first.image, cost.image):
@@ -235,7 +235,7 @@ def _told_apart(cost: Cost, table: Sequence[Cost]) -> str:
     """Its conditions, and whatever differs among the rows of its implementation."""
 
     def traits(item: Cost) -> tuple[str, ...]:
-        build = describe_build(item.image.settings) if item.image else ""
+        build = item.image.settings.as_options() if item.image else ""
         return build, item.source, f"at {item.clock_mhz:g} MHz", f"--multiplier {item.multiplier}"
 
     namesakes = (traits(item) for item in table if (item.scheme.name, item.impl) == (cost.scheme.name, cost.impl))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from pqpico import units
-from pqpico.analysis import costs, links, messages, signing
+from pqpico.analysis import costs, links, messages, signing, stats
 from pqpico.analysis.costs import Cost, Timing
 from pqpico.analysis.energy import Supply
 from pqpico.catalog import selection
@@ -18,7 +18,6 @@ _DIGEST = "sha-256"
 _BOTH_PARTIES = "key_agreement"
 """An operation that no one device does."""
 
-_LEAST_FOR_P99 = 100
 _ON_A_DEVICE = ("kem", "signature", "encryption", "key_agreement", "aead", "hash")
 
 
@@ -270,7 +269,7 @@ class _Judge:
         if (timing := self._timing(cost, name, asked)) is None:
             return step
         hertz = (device.clock_mhz or cost.clock_mhz) * 1e6
-        has_p99 = timing.tail is not None or not signing.loops(cost.scheme.name, name) or figures.n >= _LEAST_FOR_P99
+        has_p99 = timing.tail is not None or not signing.loops(cost.scheme.name, name) or figures.n >= stats.least_n(99)
         if device.deadline_s and not has_p99:
             self._refuse(f"{name}'s p99 is not known: its {figures.n} timed calls are too few to compute its tail")
         return replace(

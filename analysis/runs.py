@@ -19,17 +19,13 @@ def label(run: Run) -> str:
     return run.path.resolve().name
 
 
-def describe_build(settings: BuildSettings) -> str:
-    return settings.as_options()
-
-
 def unusual_build(settings: BuildSettings) -> str | None:
     """Its options, unless it compiles and places the code as the default does, and as the paper did."""
-    options = describe_build(settings.model_copy(update={"stack_bytes": None}))
-    return None if options == describe_build(BuildSettings()) else options
+    options = settings.model_copy(update={"stack_bytes": None}).as_options()
+    return None if options == BuildSettings().as_options() else options
 
 
 def build_labels(run: Run, beside: Run | None = None) -> dict[str, str]:
     """By an image's name: how it was built, if this run or the one beside it has other builds of its implementation."""
     builds = Counter(map(str, run.record.images)) | Counter(map(str, beside.record.images if beside else ()))
-    return {image.name: describe_build(image.settings) * (builds[str(image)] > 1) for image in run.record.images}
+    return {image.name: image.settings.as_options() * (builds[str(image)] > 1) for image in run.record.images}

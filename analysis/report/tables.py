@@ -7,7 +7,7 @@ from pqpico.analysis.costs import Cost
 from pqpico.analysis.export import UNKNOWN, Number, Table, number, significant
 from pqpico.analysis.reconcile import cycle_cells
 from pqpico.analysis.report.contents import Comparison, Entry, operation_title
-from pqpico.analysis.runs import build_labels, describe_build
+from pqpico.analysis.runs import build_labels
 from pqpico.analysis.summary import Figures
 from pqpico.runs.samples import DOES_NOT_FIT
 
@@ -141,7 +141,7 @@ def images(entry: Entry) -> Table:
     rows = (
         (
             str(image),
-            describe_build(image.settings),
+            image.settings.as_options(),
             image.sha256,
             *map(number, (image.sizes.flash_bytes, image.sizes.static_ram_bytes, image.sizes.harness_flash_bytes)),
         )

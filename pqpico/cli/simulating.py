@@ -10,7 +10,6 @@ from typer import Context, Option
 
 from pqpico import catalog, tools, units
 from pqpico.build.settings import BuildSettings
-from pqpico.catalog import selection
 from pqpico.cli import options as o
 from pqpico.cli import output
 from pqpico.errors import InputError
@@ -75,7 +74,7 @@ def sim(
     model, jobs = o.timing_model(multiplier, flash_wait_states, board), jobs or tools.cores()
     chosen, part = scope.implementations(catalog.load(scheme_dir or ()), selectors or (), plan), None
     if shard is not None:
-        schemes = selection.shared_schemes(chosen)  # every shard must plan the same inputs
+        schemes = catalog.shared_schemes(chosen)  # every shard must plan the same inputs
         chosen = [replace(item, scheme=schemes[item.scheme.name]) for item in chosen]
         part, chosen = estimating.shard_of(chosen, plan, *_parse_shard(shard))
 

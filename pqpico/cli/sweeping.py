@@ -69,7 +69,6 @@ def _listed(option: str, text: str, choices: Sequence[str]) -> list[str]:
 
 
 def _print_side_by_side(run: "Run", figures: "list[Figures]") -> None:
-    from pqpico.analysis.runs import describe_build
 
     images = {image.name: image for image in run.record.images}
     by_call: dict[str, list[tuple[float, Figures]]] = {}
@@ -82,7 +81,7 @@ def _print_side_by_side(run: "Run", figures: "list[Figures]") -> None:
         ways.sort(key=lambda way: way[0])
         rows = [
             (
-                describe_build((image := images[row.image]).settings),
+                (image := images[row.image]).settings.as_options(),
                 output.number(cycles),
                 f"{cycles / ways[0][0]:.2f}",
                 f"{(row.stall_cycles or 0) / cycles:.1%}",

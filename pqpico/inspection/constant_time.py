@@ -72,19 +72,18 @@ def check(subject: Subject, operation: Operation, effort: Effort) -> Verdict:
         replace(first, inputs=timing_witness.with_secrets_of(first.inputs, case.inputs, masks)) for case in cases
     ]
 
-    subject.simulator.flash_for(first)
     brief, placed = leak_brief(subject, operation, first.inputs)
-    with subject.inspecting(brief):
+    with subject.inspecting(brief, first):
         followed = [subject.call(request) for request in requests[:runs]]
     subject.check_answer(cases[0], followed[0][0])
     leaks = leaks_of([report for _, report in followed if report], subject.debug, declarations, placed)
-    has_only_coins = secret_inputs(subject, operation) == {"coins"}
-    if not leaks.secret_instructions and (not has_only_coins or any(call.coins_used for call, _ in followed)):
+    drew = any(call.coins_used for call, _ in followed)
+    if not leaks.secret_instructions and (drew or secret_inputs(subject, operation) != {"coins"}):
         raise CheckError(f"{record} {operation.name} never computed with a secret, so nothing was checked.")
 
     timing = None
     if secrets > 1:
-        with subject.inspecting(Brief("profile", subject.symbols, brief.roots)):
+        with subject.inspecting(Brief("profile", subject.symbols, brief.roots), first):
             timed = [subject.call(request) for request in requests[:secrets]]
         calls = [(call, contexts_of(report, subject.symbols)) for call, report in timed if report]
         timing = timing_witness.judge(calls, declarations)

@@ -40,7 +40,7 @@ def costs(subject: Subject, requests: Sequence[Request], passes: int) -> dict[st
     found = {}
     machine.console.run("pause", "cpu TimeCalls true", "start")
     for name, brief in briefs.items():
-        with subject.inspecting(brief) if brief else nullcontext():
+        with subject.inspecting(brief, requests[0]) if brief else nullcontext():
             seconds, memory = zip(
                 *((sum(map(seconds_of, range(len(requests)))), machine.console.memory_bytes()) for _ in range(passes)),
                 strict=True,

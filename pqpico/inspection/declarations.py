@@ -100,9 +100,7 @@ class Marking(_Strict):
         return self.at or self.after
 
     def applies_to(self, scheme: str, operation: str) -> bool:
-        """As in a selector, letter case and separators do not matter."""
-        pairs = (scheme, self.schemes), (operation, self.operations)
-        return all(matches(squash(name), map(squash, patterns)) for name, patterns in pairs)
+        return _selects(self.schemes, scheme) and _selects(self.operations, operation)
 
 
 class Public(Marking):
@@ -156,7 +154,7 @@ class Declarations(_Strict):
 
     def check_operations(self, scheme: Scheme) -> None:
         """A secret that a slip of the pen left unmarked would pass any check."""
-        for item in (item for item in self.secret if matches(squash(scheme.name), map(squash, item.schemes))):
+        for item in (item for item in self.secret if _selects(item.schemes, scheme.name)):
             if not any(item.applies_to(scheme.name, name) for name in scheme.all_operations):
                 raise InputError(f"A secret is declared for {', '.join(item.operations)}, which {scheme.name} lacks.")
 
@@ -174,6 +172,11 @@ def _with_included(paths: Iterable[Path], seen: set[Path]) -> Iterator[Declarati
 
 def matches(name: str, patterns: Iterable[str]) -> bool:
     return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def _selects(patterns: Iterable[str], name: str) -> bool:
+    """As in a selector, letter case and separators do not matter."""
+    return matches(squash(name), map(squash, patterns))
 
 
 def names_function(patterns: Iterable[str], function: str) -> bool:

@@ -54,7 +54,7 @@ def declared_marks(
     for marking, secret in _markings(declarations):
         addresses = symbols.code_named(marking.function) if marking.function else roots
         if secret and marking.function:
-            _check_function(marking, symbols)
+            _check_function(marking, addresses, symbols)
         for data in map(Data.parse, marking.data):
             if marking.function or data.name not in inputs:
                 places = (mark for at in addresses for mark in _marks(at, bool(marking.after), secret, data, symbols))
@@ -62,7 +62,7 @@ def declared_marks(
     return marks
 
 
-def _check_function(marking: Marking, symbols: Symbols) -> None:
+def _check_function(marking: Marking, addresses: list[int], symbols: Symbols) -> None:
     """GCC may drop or split the arguments of a clone, such as f.constprop.0, so one must be asked for by its name."""
     pattern, labels = str(marking.function), symbols.elf.code_labels
     clones = [name for name in labels if "." in name and name != pattern and names_function([pattern], name)]
@@ -71,7 +71,7 @@ def _check_function(marking: Marking, symbols: Symbols) -> None:
             f"The compiler cloned {pattern} as {clones[0]}, whose arguments may be in other registers. "
             "Name the clone and its own registers, or give the function __attribute__((noipa))."
         )
-    if not symbols.code_named(pattern):
+    if not addresses:
         hint = suggestion(pattern, labels, list_all=False) or "It may be inlined."
         raise InputError(f"A secret is marked in {pattern}, and the program has no such function. {hint}")
 

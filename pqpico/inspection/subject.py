@@ -54,7 +54,9 @@ class Subject:
         return self.symbols.elf.symbols[f"pq_run_{operation.name}"] & ~1
 
     @contextmanager
-    def inspecting(self, brief: Brief) -> Iterator[None]:
+    def inspecting(self, brief: Brief, request: Request) -> Iterator[None]:
+        """For calls with this request's inputs in flash. Flashing them later would discard the inspector."""
+        self.simulator.flash_for(request)
         machine = self.simulator.machine
         machine.console.run("pause", *brief.commands(machine, each_call=True), "start")
         yield
@@ -75,8 +77,7 @@ class Subject:
         scheme = self.implementation.scheme
         operation = scheme.operations[case.operation]
         request = request_for(case, operation, self.image.record, campaign)
-        self.simulator.flash_for(request)  # which would discard the inspector
-        with self.inspecting(Brief("profile", self.symbols, [self.entry_of(operation)])):
+        with self.inspecting(Brief("profile", self.symbols, [self.entry_of(operation)]), request):
             call, report = self.call(request)
         self.check_answer(case, call)
         assert report is not None
