@@ -115,6 +115,8 @@ def execute(
     )
     if result.error:
         raise CheckError(result.error)
+    if result.unmeasured:
+        raise CheckError("\n".join(result.unmeasured.values()))
     if leaks and leaks.findings:
         raise CheckError(f"Something in {file} depends on a secret.")
 

@@ -16,6 +16,9 @@ from pqpico.simulator.timing import TimingModel
 _HARD_FAULT = 3
 _BOOT2_BYTES = 256
 _POLL_S = 0.1
+_STILL_RUNNING = "it was called, and was still running when the program stopped"
+_LEFT = "it was called, and was left by a reset or a long jump"
+_NEVER_CALLED = "it was never called before the program stopped, or the compiler inlined its calls"
 _NO_USB_HOST = (
     "A USB host is not modelled, so nothing that the program sends over USB is shown, "
     "and a wait for a host will not end."
@@ -83,6 +86,8 @@ class Execution:
     time_us: float = 0
     calls: list[dict[str, int | str]] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    unmeasured: dict[str, str] = field(default_factory=dict)
+    """Each function that was to be measured and of which no call returned, with a sentence that says why."""
 
 
 @dataclass(frozen=True)
@@ -187,8 +192,18 @@ class _Watcher:
             event["instructions"],
             event["nanoseconds"] / 1000,
         )
-        for symbol in sorted(set(self._measured.values()) - {call["symbol"] for call in result.calls}):
-            self._warn_once(f"No call of {symbol} returned. It was never reached, was inlined, or was still running.")
+        self._account_for_calls(event)
+
+    def _account_for_calls(self, ending: Event) -> None:
+        entered, running = ({self._measured.get(start) for start in ending[key]} for key in ("entered", "open_calls"))
+        returned = {call["symbol"] for call in self.result.calls}
+        for symbol in sorted(set(self._measured.values())):
+            if symbol not in returned:
+                why = _STILL_RUNNING if symbol in running else _LEFT if symbol in entered else _NEVER_CALLED
+                self.result.unmeasured[symbol] = f"No call of {symbol} returned: {why}."
+                self._warn_once(f"{symbol} has no figure.")
+            elif symbol in running:
+                self._warn_once(f"A call of {symbol} had not returned when the program stopped, and has no figure.")
 
     def _warn_once(self, warning: str) -> None:
         if warning not in self.result.warnings:

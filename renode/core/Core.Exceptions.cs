@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using static Antmicro.Renode.Peripherals.RP2040.Instruction;
 
 namespace Antmicro.Renode.Peripherals.RP2040
@@ -21,12 +22,15 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private const uint RealignedBit = 1 << 9;
         private const uint FrameBytes = 32;
 
+        /// <summary>LowestSp of each interrupted process stack, by the address of its frame. An RTOS has one for each task.</summary>
+        private readonly Dictionary<uint, uint> taskLowestSp = new();
+
         private bool thumb;
         private bool primask;
         private bool unprivilegedThread;
         private bool onProcessStack;
         private uint otherSp;
-        private uint threadLowestSp;
+        private uint mainLowestSp;
 
         /// <summary>Raised with the cause, just before a HardFault or an NMI is taken.</summary>
         public event Action<string> Trapped;
@@ -117,18 +121,20 @@ namespace Antmicro.Renode.Peripherals.RP2040
             State->Cycles += InstructionTiming.ExceptionEntryCycles;
             PushFrame(number);
             (uint interruptedPc, uint frame) = (Pc, State->R[Sp]);
-
-            // A handler's stack is not the stack of the function that it interrupts.
-            if (CurrentException == 0)
-            {
-                threadLowestSp = State->LowestSp;
-            }
+            bool changesStack = onProcessStack;
+            State->LowestSp = Math.Min(State->LowestSp, frame);
             State->R[Lr] = CurrentException != 0 ? ReturnToHandler : onProcessStack ? ReturnToProcessStack : ReturnToMainStack;
             SelectStack(process: false);
             CurrentException = number;
             Nvic.Activate(number);
             StartAt(Memory.ReadVector(VectorTable + 4 * (uint)number));
             inspector?.EnterHandler(interruptedPc, frame);
+
+            // The frame counts against the interrupted stack. The handler's own use does only if that is the main stack.
+            if (changesStack)
+            {
+                (taskLowestSp[frame], State->LowestSp) = (State->LowestSp, mainLowestSp);
+            }
         }
 
         private void PushFrame(int number)
@@ -178,9 +184,12 @@ namespace Antmicro.Renode.Peripherals.RP2040
             State->Apsr = xpsr;
             thumb = (xpsr & ThumbBit) != 0;
             CurrentException = excReturn == ReturnToHandler ? (int)(xpsr & 0x3F) : 0;
+            if (onProcessStack)
+            {
+                (mainLowestSp, State->LowestSp) = (State->LowestSp, taskLowestSp.Remove(frame, out uint lowest) ? lowest : frame);
+            }
             if (CurrentException == 0)
             {
-                State->LowestSp = threadLowestSp;
                 sleep = SleepsOnExit ? Sleep.UntilInterrupt : Sleep.Awake;
             }
         }

@@ -31,7 +31,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private readonly Dictionary<(int Parent, uint Caller, int Symbol), Context> known = new();
         private readonly Frame[] frames = new Frame[MostFrames];
         private int depth;
-        private int handlers;
+        private int stackChanges;
         private ulong settledCycles, settledInstructions, unsettledStallCycles;
         private uint deepestBytes;
         private (int Symbol, uint Bytes)[] deepest;
@@ -107,10 +107,12 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>The cycles of the entry are the handler's.</summary>
-        public void EnterHandler(uint interruptedPc)
+        public void EnterHandler(uint interruptedPc, bool changesStack)
         {
             Settle(heldBackCycles: InstructionTiming.ExceptionEntryCycles);
             Push(interruptedPc, state->R[Instruction.Pc], NoReturnAddress, Entry.Exception);
+            frames[depth - 1].ChangesStack = changesStack;
+            stackChanges += changesStack ? 1 : 0;
         }
 
         public void LeaveHandler(uint from)
@@ -184,7 +186,6 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             Context context = Callee(depth > 0 ? frames[depth - 1].Context : contexts[0], from, map.At(to).Symbol);
             context.Calls++;
-            handlers += entry == Entry.Exception ? 1 : 0;
             frames[depth++] = new Frame { Context = context, ReturnAddress = returnAddress, Sp = Sp, Entry = entry };
         }
 
@@ -218,7 +219,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Settle();
             while (depth > toDepth)
             {
-                handlers -= frames[--depth].Entry == Entry.Exception ? 1 : 0;
+                stackChanges -= frames[--depth].ChangesStack ? 1 : 0;
             }
             if (depth == 0)
             {
@@ -236,8 +237,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
             context.Instructions += state->Instructions - settledInstructions;
             (settledCycles, settledInstructions, unsettledStallCycles) = (settledCycles + cycles, state->Instructions, 0);
 
-            // A handler's stack is not the stack of the function that it interrupts.
-            if (handlers == 0 && (deepest == null || frames[0].Sp - state->LowestSp > deepestBytes))
+            // A handler on the main stack takes nothing from a function on the process stack.
+            if (stackChanges == 0 && (deepest == null || frames[0].Sp - state->LowestSp > deepestBytes))
             {
                 NoteDeepest();
             }
@@ -260,6 +261,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             public uint ReturnAddress;
             public uint Sp;
             public Entry Entry;
+            public bool ChangesStack;
         }
 
         private sealed class Context

@@ -70,7 +70,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             if (Tree.IsFollowing)
             {
-                Tree.EnterHandler(interruptedPc);
+                Tree.EnterHandler(interruptedPc, changesStack: frame != State->R[Instruction.Sp]);
             }
         }
 

@@ -13,6 +13,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
     {
         private readonly Core core;
         private readonly HashSet<uint> measured = new();
+        private readonly HashSet<uint> entered = new();
         private readonly HashSet<uint> snapshotAt = new();
         private readonly Stack<OpenCall> calls = new();
         private StreamWriter output;
@@ -59,6 +60,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 ("nanoseconds", core.Timeline.Nanoseconds.Now),
                 ("instructions", core.State->Instructions),
                 ("exception", core.CurrentException),
+                ("entered", $"[{string.Join(",", entered)}]"),
+                ("open_calls", $"[{string.Join(",", calls.Select(call => call.Function).Distinct())}]"),
                 ("registers", $"[{string.Join(",", new Span<uint>(core.State->R, 16).ToArray())}]"),
                 ("stack", $"\"{Convert.ToHexString(new Span<byte>(core.Memory.Map.Locate(sp), bytes))}\""));
         }
@@ -72,6 +75,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             uint sp = core.State->R[Instruction.Sp], returnAddress = core.State->R[Instruction.Lr] & ~1u;
 
+            ForgetAbandonedCalls(pc, sp);
+
             // Several calls end together when one measured function has jumped to another.
             while (calls.TryPeek(out OpenCall call) && call.ReturnAddress == pc && call.Sp <= sp)
             {
@@ -82,12 +87,26 @@ namespace Antmicro.Renode.Peripherals.RP2040
             if (measured.Contains(pc) && !calls.Any(call => (call.Function, call.Sp, call.ReturnAddress) == (pc, sp, returnAddress)))
             {
                 calls.Push(new OpenCall(pc, sp, returnAddress, core.CurrentException, *core.State, StallCycles(), TimesCalls ? HostClock.Nanoseconds : 0));
+                entered.Add(pc);
                 core.State->LowestSp = sp;
                 core.Code.Watch(returnAddress);
             }
             if (snapshotAt.Contains(pc))
             {
                 Snapshot("arrival", "a watched address");
+            }
+        }
+
+        /// <summary>A call that longjmp has left never returns, and must not hide the return of its caller.</summary>
+        private void ForgetAbandonedCalls(uint pc, uint sp)
+        {
+            if (calls.Count < 2 || calls.Peek().ReturnAddress == pc || !calls.Any(call => call.ReturnAddress == pc && call.Sp == sp))
+            {
+                return;
+            }
+            while (calls.Peek().ReturnAddress != pc && calls.Peek().Sp < sp)
+            {
+                core.State->LowestSp = Math.Min(core.State->LowestSp, calls.Pop().State.LowestSp);
             }
         }
 
