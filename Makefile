@@ -5,7 +5,7 @@ BIN := .venv/bin
 ENV := .venv/installed
 C_FILES = $(shell find firmware tests -name '*.[ch]')
 
-.PHONY: help setup sim hw paper results report bench test lint lock
+.PHONY: help setup sim hw paper results golden report bench test lint lock
 
 help: ## List these targets
 	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 8
@@ -24,6 +24,9 @@ paper: $(ENV) ## Run the paper's whole campaign, RSA keygen included
 
 results: $(ENV) ## Renew docs/results.md and fit's table, measuring whatever has changed
 	$(BIN)/pqpico tabulate $(ARGS)
+
+golden: $(ENV) ## Renew the model's golden counts, after raising its revision in renode/timing.toml
+	$(BIN)/python tests/golden/counts.py
 
 report: $(ENV) ## Write the newest run's report again
 	$(BIN)/pqpico report runs/latest $(ARGS)

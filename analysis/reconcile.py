@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from pqpico import silicon
 from pqpico.analysis import signing
 from pqpico.analysis.export import number
 from pqpico.analysis.runs import build_labels, label, unusual_build
@@ -89,7 +90,7 @@ class Reconciliation:
     notes: list[str]
     suspected_clock_mhz: int | None
     probes: list[Verdict]
-    """The measured run's timing probes, judged by the simulated run's model."""
+    """The measured run's timing probes, judged by the simulated run's model, and its silicon suite."""
 
 
 def error_percent(simulated: float, measured: float) -> float:
@@ -128,7 +129,8 @@ def reconcile(
     shared = {(result.scheme, result.impl) for result in results}
     rows = [result for result in results if isinstance(result, Row)]
     clock = _suspected_clock(rows, measured.record.clock_mhz) if measured.record.source == "imported" else None
-    verdicts = judge(measured.record.board.probes, model) if measured.record.board else []
+    board = measured.record.board
+    verdicts = judge(board.probes, model) + silicon.judge(board.silicon) if board else []
     return Reconciliation(
         rows=rows,
         skipped=[item for item in results if isinstance(item, Skipped)],
@@ -169,6 +171,9 @@ def compare_figures(
     ours: Figures, theirs: Figures, miss_cycles: int, pairs: Sequence[tuple[Sample, Sample]] = (), build: str = ""
 ) -> Row | Skipped:
     message = "" if ours.msg_bytes is None else f"{ours.msg_bytes:,} bytes"
+    stall_cycles = ours.stall_cycles
+    if stall_cycles is None and ours.xip_misses is not None:  # in a run without that column, all misses cost the same
+        stall_cycles = ours.xip_misses * miss_cycles
 
     def row(basis: str, simulated: float, measured: float) -> Row:
         return Row(
@@ -180,9 +185,7 @@ def compare_figures(
             error_percent(simulated, measured),
             basis,
             ours.cache,
-            None
-            if ours.xip_misses is None or not ours.median
-            else round(100 * ours.xip_misses * miss_cycles / ours.median, 2),
+            None if stall_cycles is None or not ours.median else round(100 * stall_cycles / ours.median, 2),
             ours.low_percent and round(ours.low_percent, 3),
             ours.high_percent and round(ours.high_percent, 3),
             None if ours.stack_bytes is None else int(ours.stack_bytes),

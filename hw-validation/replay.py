@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from pqpico import __version__, probes
+from pqpico import __version__, probes, silicon
 from pqpico.build.image import Image
 from pqpico.campaign.job import TargetSpec
 from pqpico.catalog import selection
@@ -97,7 +97,7 @@ def survey(run: Run, stand_in: str | None, model: TimingModel, wiring: Wiring) -
     with open_board(run, **options) as board:
         board.load(probe_image(run))
         identity = board.verified_identity()
-        readings = probes.run(board)
+        readings, repeated = probes.run(board), silicon.run(board)
         if isinstance(board.rig, Bench):
             wiring = board.rig.wiring.model_copy(update={"is_surveyed": True})
             options["wiring"] = wiring.model_dump()
@@ -113,6 +113,7 @@ def survey(run: Run, stand_in: str | None, model: TimingModel, wiring: Wiring) -
         flash_jedec_id=f"{identity.flash_jedec_id:#08x}",
         counted_clock_khz=identity.counted_clock_khz or None,
         probes=readings,
+        silicon=repeated,
     )
     return record, TargetSpec(factory=f"{__name__}:open_board", options=options)
 

@@ -2,26 +2,42 @@
 
 import functools
 import tomllib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 from pqpico import resources
 from pqpico.build.builder import build
+from pqpico.build.elf import Elf
 from pqpico.build.image import Image
 from pqpico.build.settings import BuildSettings
 from pqpico.catalog.manifest import Manifest
-from pqpico.catalog.model import Frozen, Implementation, Operation, Scheme
+from pqpico.catalog.model import Field, Frozen, Implementation, Operation, Scheme, Values
 from pqpico.errors import CheckError
 from pqpico.protocol.messages import Request
 from pqpico.runs.record import ProbeReading
 from pqpico.simulator import timing
 from pqpico.simulator.timing import TimingModel
-from pqpico.target import Target, deadline_us
+from pqpico.target import Call, Target, deadline_us
 
 REPEATS = 100
 
 _FOLDER = resources.FIRMWARE / "probes"
 _BASELINE = "empty"
+_SETS_THE_PHASE = "even_miss"
+"""An image that has this probe starts each one on an edge of the flash clock."""
+
+
+def _operation(name: str, input_bytes: int = 0, output_bytes: int = 0) -> Operation:
+    def fields(field: str, length: int) -> tuple[Field, ...]:
+        return (Field(name=field, min_bytes=length, max_bytes=length),) if length else ()
+
+    inputs, outputs = fields("words", input_bytes), fields("readings", output_bytes)
+    return Operation(name=name, inputs=inputs, outputs=outputs, typical_ms=1, paper_runs=1)
+
+
+# The silicon suite's programs, which share the image.
+MEMCPY = _operation("memcpy", input_bytes=16)
+INTERRUPT = _operation("interrupt", output_bytes=8)
 
 
 class Probe(Frozen):
@@ -33,11 +49,15 @@ class Probe(Frozen):
     multiplies: int = 0
     accesses: int = 0
     misses: int | dict[str, tuple[int, int]] = 0
+    uncached: bool = False
+    odd: int = 0
 
     def cycles(self, misses: int, model: TimingModel) -> int:
-        return (
-            REPEATS * self.each + self.once + self.multiplies * (model.multiply_cycles - 1) + misses * model.miss_cycles
-        )
+        working_cycles = REPEATS * self.each + self.once + self.multiplies * (model.multiply_cycles - 1)
+        each_stall = model.uncached_cycles if self.uncached else model.miss_cycles
+        # A stall that would end on an odd cycle waits for the next.
+        waits = self.odd if each_stall % 2 == 0 else misses - self.odd
+        return working_cycles + misses * each_stall + (waits if model.has_flash_phase else 0)
 
     def allows_misses(self, misses: int, model: TimingModel) -> bool:
         if model.flash_wait_states is not None:
@@ -73,62 +93,101 @@ def build_image(clock_mhz: int) -> Image:
         oracle="",
         nist_level=None,
         nistkat_sha256=None,
-        operations={_BASELINE: _operation(_BASELINE)},
+        # The harness's buffers are sized from these.
+        operations={operation.name: operation for operation in (_operation(_BASELINE), MEMCPY, INTERRUPT)},
     )
     manifest = Manifest(files=("probes.S",), includes=("{pico-sdk}/src/rp2040/hardware_regs/include",))
     return build([Implementation(scheme, "probes", _FOLDER, manifest)], BuildSettings(clock_mhz=clock_mhz))[0]
 
 
 def run(target: Target) -> dict[str, ProbeReading]:
-    """On a target that has the probes' image loaded."""
+    """On a target that has a probes' image loaded. An older image gives the probes that it has."""
 
-    def call(name: str) -> ProbeReading:
-        operation = _operation(name)
-        result = target.call(Request(operation, {}, warm=False, deadline_us=deadline_us(operation, 125)))
-        if result.cycles is None:
-            raise CheckError(f"The probe {name} was not timed.")
-        return ProbeReading(cycles=result.cycles, xip_accesses=result.xip_accesses, xip_misses=result.xip_misses)
+    def call(name: str) -> Call:
+        return call_on(target, _operation(name), {})
 
-    baseline = call(_BASELINE).cycles
-    readings = {name: call(name) for name in table()}
-    return {name: item.model_copy(update={"cycles": item.cycles - baseline}) for name, item in readings.items()}
+    def beyond(count: int | None, baseline_count: int | None) -> int | None:
+        return None if count is None or baseline_count is None else count - baseline_count
+
+    baseline, present = call(_BASELINE), operations_of(target.image)
+    calls = {name: call(name) for name in table() if name in present}
+    return {
+        name: ProbeReading(
+            cycles=beyond(item.cycles, baseline.cycles),
+            xip_accesses=beyond(item.xip_accesses, baseline.xip_accesses),
+            xip_misses=beyond(item.xip_misses, baseline.xip_misses),
+        )
+        for name, item in calls.items()
+    }
+
+
+def operations_of(image: Image) -> set[str]:
+    return {name.removeprefix("pq_run_") for name in Elf(image.elf).symbols if name.startswith("pq_run_")}
+
+
+def call_on(target: Target, operation: Operation, inputs: Values) -> Call:
+    """One cold call of a program in the probes' image."""
+    call = target.call(Request(operation, inputs, warm=False, deadline_us=deadline_us(operation, 125)))
+    if call.cycles is None:
+        raise CheckError(f"The probe {operation.name} was not timed.")
+    return call
 
 
 def judge(readings: Mapping[str, ProbeReading], model: TimingModel) -> list[Verdict]:
-    low, high = timing.allowed("miss_overhead_cycles")
-    others = [
-        model.but(miss_overhead_cycles=overhead, replacement=policy)
-        for overhead in range(low, high + 1)
+    verdicts = [_verdict(name, readings, model) for name in table() if name in readings]
+    if all(verdict.outcome != "contradicted" for verdict in verdicts):
+        return verdicts
+    fitted = best_model(readings, model)
+    return [
+        replace(verdict, outcome="open")
+        if verdict.outcome == "contradicted" and _verdict(verdict.probe, readings, fitted).outcome == "holds"
+        else verdict
+        for verdict in verdicts
+    ]
+
+
+def best_model(readings: Mapping[str, ProbeReading], model: TimingModel) -> TimingModel:
+    """The model, with the values of the flash parameters under which the most probes hold."""
+
+    def overheads(name: str) -> list[int]:
+        """Those that one probe's mean miss suggests. It may have waited a cycle for the flash clock."""
+        if name not in readings or not (misses := readings[name].xip_misses):
+            return []
+        stall_cycles = readings[name].cycles - table()[name].cycles(0, model.but(waits_for_flash_clock=False))
+        mean = round(stall_cycles / misses) - timing.PICO_TRANSFER_CYCLES
+        return [cycles for cycles in (mean, mean - 1) if 0 <= cycles <= timing.MOST_OVERHEAD_CYCLES]
+
+    def holding(candidate: TimingModel) -> int:
+        return sum(_verdict(name, readings, candidate).outcome == "holds" for name in table() if name in readings)
+
+    candidates = [
+        model.but(
+            miss_overhead_cycles=miss,
+            uncached_overhead_cycles=uncached,
+            waits_for_flash_clock=waits,
+            replacement=policy,
+        )
+        for waits in (model.waits_for_flash_clock, not model.waits_for_flash_clock)
+        for miss in overheads("cache_miss")
+        for uncached in overheads("uncached")
         for policy in timing.allowed("replacement")
     ]
-    return [_verdict(name, probe, readings[name], model, others) for name, probe in table().items() if name in readings]
+    return max([model, *candidates], key=holding)
 
 
-def _verdict(
-    name: str, probe: Probe, reading: ProbeReading, model: TimingModel, others: Sequence[TimingModel]
-) -> Verdict:
+def _verdict(name: str, readings: Mapping[str, ProbeReading], model: TimingModel) -> Verdict:
+    probe, reading = table()[name], readings[name]
     misses = reading.xip_misses if probe.accesses else reading.xip_misses or 0
+    verdict = Verdict(name, probe.rule, reading.cycles, None, reading.xip_accesses, reading.xip_misses, "unknown")
+    if misses is None:
+        return verdict
 
-    def fits(candidate: TimingModel) -> bool:
-        return (
-            misses is not None
-            and reading.xip_accesses in (probe.accesses, None)
-            and probe.allows_misses(misses, candidate)
-            and reading.cycles == probe.cycles(misses, candidate)
-        )
-
-    outcome = (
-        "unknown"
-        if misses is None
-        else "holds"
-        if fits(model)
-        else "open"
-        if any(map(fits, others))
-        else "contradicted"
+    # In an image from before the probes set the flash clock's phase, the first miss may fall on either cycle.
+    expected = probe.cycles(misses, model)
+    has_unknown_phase = model.has_flash_phase and misses > 0 and _SETS_THE_PHASE not in readings
+    holds = (
+        abs(reading.cycles - expected) <= (1 if has_unknown_phase else 0)
+        and reading.xip_accesses in (probe.accesses, None)
+        and probe.allows_misses(misses, model)
     )
-    expected = None if misses is None else probe.cycles(misses, model)
-    return Verdict(name, probe.rule, reading.cycles, expected, reading.xip_accesses, reading.xip_misses, outcome)
-
-
-def _operation(name: str) -> Operation:
-    return Operation(name=name, inputs=(), outputs=(), typical_ms=1, paper_runs=1)
+    return replace(verdict, expected_cycles=expected, outcome="holds" if holds else "contradicted")

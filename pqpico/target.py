@@ -47,6 +47,8 @@ class Witness:
     stack_bytes: int
     xip_stall_cycles: int | None = None
     """Those spent waiting for flash."""
+    xip_clock_wait_cycles: int = 0
+    """The part of those that was spent waiting for an edge of the flash clock."""
 
 
 @dataclass(frozen=True)

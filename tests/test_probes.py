@@ -25,13 +25,21 @@ def outcomes(readings, model):
 
 @pytest.mark.parametrize(
     "changes",
-    [{}, {"replacement": "lru", "miss_overhead_cycles": 16}, {"multiply_cycles": 32, "flash_wait_states": 2}],
+    [
+        {},
+        {"replacement": "lru", "miss_overhead_cycles": 16},
+        {"miss_overhead_cycles": 13, "uncached_overhead_cycles": 5},
+        {"waits_for_flash_clock": False},
+        {"multiply_cycles": 32, "flash_wait_states": 2},
+    ],
     ids=str,
 )
 def test_every_rule_holds(readings, changes):
     found = readings(**changes)
     assert len(found) == len(probes.table()) > 30
     assert outcomes(found, DEFAULT.but(**changes)) == {}
+    if "multiply_cycles" not in changes:
+        assert probes.best_model(found, DEFAULT) == DEFAULT.but(**changes)
 
 
 def test_a_chip_that_differs_is_caught_by_the_probe_for_that_rule(readings):
@@ -68,6 +76,7 @@ def test_a_miss_costs_what_the_ssi_was_told(assemble, execute, control, format_,
         movs r1, #1
         str r1, [r0, #8]
         ldr r0, =0x10000000
+        ldr r1, [r0, #8]
         bl read
         bl read
         bkpt
@@ -75,5 +84,7 @@ def test_a_miss_costs_what_the_ssi_was_told(assemble, execute, control, format_,
         ldr r1, [r0]
         bx lr
     """)
-    miss = flash_clocks * divider + DEFAULT.miss_overhead_cycles
+    # The first load ends on an edge of the flash clock. BL and the next load take 5 cycles, and then it stalls.
+    miss = flash_clocks * divider + 10
+    miss += -(5 + miss) % divider
     assert [call["cycles"] for call in execute(program, "read").calls] == [4 + miss, 4]

@@ -149,7 +149,8 @@ def test_a_profile_adds_up_to_the_firmwares_own_counts_of_an_unprofiled_call(enc
     assert sum(item.self_cycles for item in profile.functions) == sum(profile.groups.values()) == call.cycles
     assert sum(item.instructions for item in profile.functions) == call.witness.instructions
     assert sum(item.misses for item in profile.misses) == call.xip_misses
-    assert profile.stall_cycles == call.xip_misses * simulator.model.miss_cycles > 0
+    assert profile.stall_cycles == call.witness.xip_stall_cycles > 0
+    assert profile.stall_cycles == 50 * call.xip_misses + call.witness.xip_clock_wait_cycles
     assert profile.stack_bytes == call.witness.stack_bytes
     by_instruction = Counter()
     for item in profile.code:

@@ -168,7 +168,7 @@ def provenance(entry: Entry) -> list[tuple[str, str]]:
         if record.campaign and record.campaign.messages
         else None,
         "Timing model": record.timing_model and listed(record.timing_model.model_dump()),
-        "Board": record.board and listed(record.board.model_dump(exclude={"probes"})),
+        "Board": record.board and listed(record.board.model_dump(exclude={"probes", "silicon"})),
         "Versions": listed(dict(record.tools)),
         "Commit": record.commit,
         "Notes": " ".join(record.warnings),

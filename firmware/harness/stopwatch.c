@@ -40,6 +40,10 @@ int __no_inline_not_in_flash_func(pq_step_timed)(pq_step *step, pq_call *call, b
     if (cold) {
         pq_flush_flash_cache();
     }
+    /* A read of the flash chip ends on an edge of its clock, so a miss costs a cycle more or less
+     * by when it falls. This read finds an edge, and all from here to the step takes a fixed time.
+     */
+    (void)*(const volatile uint32_t *)XIP_NOCACHE_NOALLOC_BASE;
     xip_ctrl_hw->ctr_acc = 0;
     xip_ctrl_hw->ctr_hit = 0;
 

@@ -24,8 +24,8 @@
     .global pq_operations
 pq_operations:
 
-/* Starts a probe with r0 = 0, r1 = `pointer`, r2 = `second` and the Z flag set. */
-    .macro probe name, pointer=scratch, second=0
+/* Adds an operation to the table, and starts its function. */
+    .macro operation name
     .section .rodata.pq_names, "a"
 name_\name:
     .asciz "\name"
@@ -38,7 +38,15 @@ name_\name:
     .type pq_run_\name, %function
     .thumb_func
 pq_run_\name:
+    .endm
+
+/* Starts a probe with r0 = 0, r1 = `pointer`, r2 = `second` and the Z flag set. The pattern begins
+ * on an edge of the flash clock: an uncached read ends on one, and eight cycles follow it. */
+    .macro probe name, pointer=scratch, second=0
+    operation \name
     push {r4-r7, lr}
+    ldr r1, =XIP_NOCACHE_NOALLOC_BASE
+    ldr r1, [r1]
     ldr r1, =\pointer
     ldr r2, 8f
     b 9f
@@ -152,6 +160,16 @@ pq_run_\name:
     repeat "ldr r0, [r1]", "ldr r0, [r1, #4]", "adds r1, #LINE_BYTES"
     probe uncached, XIP_NOCACHE_NOALLOC_BASE
     repeat "ldr r0, [r1]"
+    probe even_miss, XIP_BASE
+    repeat "ldr r0, [r1]", "adds r1, #LINE_BYTES", nop
+    probe odd_uncached, XIP_NOCACHE_NOALLOC_BASE
+    repeat "ldr r0, [r1]", nop
+    probe multiple_miss, XIP_BASE
+    repeat "ldm r1!, {r2-r5}"
+    probe no_allocate, XIP_NOALLOC_BASE
+    repeat "ldr r0, [r1]"
+    probe no_lookup, XIP_NOCACHE_BASE
+    repeat "ldr r0, [r1]"
     probe two_ways, XIP_BASE, WAY_BYTES
     repeat "ldr r0, [r1]", "ldr r0, [r1, r2]"
     probe replacement, XIP_BASE, WAY_BYTES
@@ -178,6 +196,9 @@ pq_run_\name:
     in_flash fetch, nop, nop
     in_flash fetch_aligned, "b . + 4", nop
     in_flash fetch_unaligned, "b . + 2", nop
+    in_flash fetch_late, nop, "b . + 6", nop, nop
+
+#include "silicon.inc"
 
     .section .rodata.pq_operations, "a"
     .word 0, 0, 0, 0

@@ -122,17 +122,19 @@ def execute(
 
 
 def probe(multiplier: o.Multiplier = 1, flash_wait_states: o.FlashWaitStates = None, as_json: o.Json = False) -> None:
-    """Run the timing probes in the simulator, against the counts that the manuals give."""
-    from pqpico import probes
+    """Run the timing probes in the simulator, against the manuals' counts and published silicon."""
+    from pqpico import probes, silicon
     from pqpico.simulator.target import Simulator
 
     model, image = o.timing_model(multiplier, flash_wait_states), probes.build_image(clock_mhz=125)
     with Simulator(model) as simulator:
         simulator.load(image)
         verdicts = probes.judge(probes.run(simulator), model)
+        if not model.is_projection:
+            verdicts += silicon.judge(silicon.run(simulator))
     output.print_json(list(map(asdict, verdicts))) if as_json else print_verdicts(verdicts)
     if broken := [verdict.probe for verdict in verdicts if verdict.outcome != "holds"]:
-        raise CheckError(f"The model departs from the manuals in: {', '.join(broken)}.")
+        raise CheckError(f"The model departs from the manuals or from published silicon in: {', '.join(broken)}.")
 
 
 def print_verdicts(verdicts: "list[Verdict]") -> None:

@@ -152,7 +152,7 @@ def calibrate(
 
     assert run.record.board is not None
     left = [verdict for verdict in probes.judge(run.record.board.probes, model) if verdict.outcome != "holds"]
-    fitted = model.model_dump(include={"miss_overhead_cycles", "replacement"})
+    fitted = calibration.fitted_values(model)
     if as_json:
         output.print_json(
             fitted | {"source": run.record.source, "profile": str(path), "unexplained": list(map(asdict, left))}

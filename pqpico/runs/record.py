@@ -112,6 +112,8 @@ class BoardRecord(Frozen):
     flash_jedec_id: str
     counted_clock_khz: int | None
     probes: dict[str, ProbeReading]
+    silicon: dict[str, int] = {}
+    """The cycles that the silicon suite counted, if the probes' image has it."""
 
     @property
     def is_our_model(self) -> bool:
@@ -141,7 +143,7 @@ class RunRecord(BaseModel):
     commit: str | None = None
     timing_model: TimingModel | None = None
     timing_rules: str | None = None
-    """A digest of the simulator's timing code."""
+    """A digest of the simulator's revision and golden counts."""
     board: BoardRecord | None = None
     replay_of: str | None = None
     """The folder of the simulated run whose images and inputs these are."""

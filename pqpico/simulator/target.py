@@ -17,7 +17,7 @@ _PATIENCE_S = 60
 _SP = 13
 
 _LONGEST_RERUN_MS = 5_000
-"""A longer operation is not run again under the other replacement policy."""
+"""A longer operation is not run again under the other replacement policy, and so gets no range."""
 
 
 class Simulator(Target):
@@ -78,22 +78,24 @@ class Simulator(Target):
         return max(super().overflow_bytes(), SRAM.start - stack_pointer)
 
     def cycle_range(self, request: Request, call: Call) -> tuple[int, int] | None:
-        """A miss's overhead only scales the count of misses. The other replacement policy needs a run."""
-        if self.model.flash_wait_states is not None:
+        """Spans what published silicon leaves open: the replacement policy, and which misses wait for the flash clock.
+
+        That wait is measured for loads only, so the range lets no miss wait, or every one.
+        """
+        if self.model.flash_wait_states is not None or request.operation.typical_ms > _LONGEST_RERUN_MS:
             return None
-        witnesses = [call.witness]
-        if request.operation.typical_ms <= _LONGEST_RERUN_MS:
-            other = next(policy for policy in timing.allowed("replacement") if policy != self.model.replacement)
-            try:
-                self._set_model(self.model.but(replacement=other))
-                witnesses.append(self.call(request).witness)
-            finally:
-                self._set_model(self.model)
+        other = next(policy for policy in timing.allowed("replacement") if policy != self.model.replacement)
+        try:
+            self._set_model(self.model.but(replacement=other))
+            witnesses = [call.witness, self.call(request).witness]
+        finally:
+            self._set_model(self.model)
+        waits = range(timing.PICO_FLASH_DIVIDER) if self.model.has_flash_phase else [0]
         extremes = [
-            witness.cycles + witness.xip_misses * (overhead - self.model.miss_overhead_cycles)
+            witness.cycles - witness.xip_clock_wait_cycles + witness.xip_misses * wait_cycles
             for witness in witnesses
             if witness is not None
-            for overhead in (*timing.allowed("miss_overhead_cycles"), self.model.miss_overhead_cycles)
+            for wait_cycles in waits
         ]
         return min(extremes), max(extremes)
 

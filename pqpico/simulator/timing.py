@@ -1,6 +1,7 @@
 """The timing model's parameters: those that renode/timing.toml leaves open, and those of a projection."""
 
 import functools
+import json
 import tomllib
 from pathlib import Path
 from typing import Any, Literal
@@ -9,22 +10,39 @@ from pydantic import ConfigDict, Field
 
 from pqpico import resources
 from pqpico.catalog.model import Frozen
-from pqpico.files import files_below, read_toml, tree_digest
+from pqpico.files import digest_of, read_toml
 
 PICO_TRANSFER_CYCLES = 40
 """One read as our images' boot stage 2 sets it up: 8 address and mode, 4 dummy and 8 data clocks, at half speed."""
 
 
+PICO_FLASH_DIVIDER = 2
+"""The cycles in one period of the flash clock, in our images."""
+
+MOST_OVERHEAD_CYCLES = 1000
+
+GOLDEN_COUNTS = resources.RENODE / "golden.json"
+
+
 class _Profile(Frozen):
+    """A board.toml. One that lacks a key which has a default here was fitted to a rule that had no such part."""
+
     model_config = ConfigDict(extra="forbid")
 
-    miss_overhead_cycles: int = Field(ge=0, le=1000)
+    miss_overhead_cycles: int = Field(ge=0, le=MOST_OVERHEAD_CYCLES)
+    uncached_overhead_cycles: int | None = Field(None, ge=0, le=MOST_OVERHEAD_CYCLES)
+    waits_for_flash_clock: bool = False
     replacement: Literal["random", "lru"]
     fitted_to: str = "a profile written by hand"
 
 
 class TimingModel(Frozen):
+    """renode/timing.toml explains the parameters. The defaults here are those of a run that does not record them."""
+
     miss_overhead_cycles: int
+    uncached_overhead_cycles: int | None = None
+    """None if it is the same as a miss's."""
+    waits_for_flash_clock: bool = False
     replacement: Literal["random", "lru"]
     exception_return_cycles: int
     multiply_cycles: int = 1
@@ -35,7 +53,8 @@ class TimingModel(Frozen):
 
     @staticmethod
     def default() -> "TimingModel":
-        return TimingModel.model_validate({name: entry["value"] for name, entry in _documented().items()})
+        entries = {name: entry for name, entry in _documented().items() if name != "revision"}
+        return TimingModel.model_validate({name: entry["value"] for name, entry in entries.items()})
 
     @staticmethod
     def from_profile(path: Path) -> "TimingModel":
@@ -49,15 +68,31 @@ class TimingModel(Frozen):
 
     @property
     def miss_cycles(self) -> int:
-        """What the model charges for a miss in one of our images."""
-        plain = self.flash_wait_states
-        return PICO_TRANSFER_CYCLES + self.miss_overhead_cycles if plain is None else plain
+        """What the model charges for a miss in one of our images, before any wait for the flash clock."""
+        return self._stall_cycles(self.miss_overhead_cycles)
+
+    @property
+    def uncached_cycles(self) -> int:
+        """The same for a read that does not look in the cache."""
+        return self._stall_cycles(self._uncached_overhead_cycles)
+
+    @property
+    def has_flash_phase(self) -> bool:
+        """Whether a miss's cost depends on the cycle in which it falls."""
+        return self.waits_for_flash_clock and self.flash_wait_states is None
+
+    @property
+    def _uncached_overhead_cycles(self) -> int:
+        return self.miss_overhead_cycles if self.uncached_overhead_cycles is None else self.uncached_overhead_cycles
+
+    def _stall_cycles(self, overhead_cycles: int) -> int:
+        return PICO_TRANSFER_CYCLES + overhead_cycles if self.flash_wait_states is None else self.flash_wait_states
 
     def but(self, **changes: object) -> "TimingModel":
         return TimingModel.model_validate(self.model_dump() | changes)
 
     def commands(self) -> list[str]:
-        values = self.model_dump(exclude={"fitted_to"})
+        values = self.model_dump(exclude={"fitted_to"}) | {"uncached_overhead_cycles": self._uncached_overhead_cycles}
         return [f'cpu SetTiming "{name}" "{str(value).lower()}"' for name, value in values.items()]
 
 
@@ -66,9 +101,14 @@ def allowed(parameter: str) -> list[Any]:
     return list(_documented()[parameter]["allowed"])
 
 
+def revision() -> int:
+    """The model's declared revision, which is raised by hand when a count changes."""
+    return int(_documented()["revision"])
+
+
 def rules_digest() -> str:
-    """Changes whenever one of the model's timing rules might have."""
-    return tree_digest(resources.RENODE, files_below(resources.RENODE / "timing"))
+    """Stands for the revision and its golden counts. So it changes when a count does, and at no other edit."""
+    return digest_of(revision(), json.loads(GOLDEN_COUNTS.read_text())["counts"])
 
 
 @functools.cache

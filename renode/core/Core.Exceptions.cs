@@ -112,13 +112,16 @@ namespace Antmicro.Renode.Peripherals.RP2040
             TakeException(Nvic.HardFault);
         }
 
-        private void TakeException(int number)
+        /// <summary><paramref name="spentCycles"/> of the entry have passed while the last instruction finished.</summary>
+        private void TakeException(int number, uint spentCycles = 0)
         {
             if (number == Nvic.Nmi)
             {
                 Trapped?.Invoke("a non-maskable interrupt");
             }
-            State->Cycles += InstructionTiming.ExceptionEntryCycles;
+            uint entryCycles = InstructionTiming.ExceptionEntryCycles - spentCycles;
+            State->Cycles += entryCycles;
+            lastInstructionCycles = 0;
             PushFrame(number);
             (uint interruptedPc, uint frame) = (Pc, State->R[Sp]);
             bool changesStack = onProcessStack;
@@ -128,7 +131,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             CurrentException = number;
             Nvic.Activate(number);
             StartAt(Memory.ReadVector(VectorTable + 4 * (uint)number));
-            inspector?.EnterHandler(interruptedPc, frame);
+            inspector?.EnterHandler(interruptedPc, frame, entryCycles);
 
             // The frame counts against the interrupted stack. The handler's own use does only if that is the main stack.
             if (changesStack)

@@ -6,6 +6,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
     internal sealed unsafe partial class Core
     {
         private uint nextPc;
+        private uint lastInstructionCycles;
         private bool jumped;
         private Instruction wide;
 
@@ -30,7 +31,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
             nextPc = Pc + instruction.Bytes;
             jumped = false;
-            State->Cycles += InstructionTiming.Cycles(instruction, Parameters);
+            State->Cycles += lastInstructionCycles = InstructionTiming.Cycles(instruction, Parameters);
             State->Instructions++;
             State->RomInstructions += MemoryMap.IsRom(Pc) ? 1u : 0;
             uint pc = Pc;
@@ -197,11 +198,14 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             // No register changes until every read has succeeded, so that a fault keeps the base.
             uint* values = stackalloc uint[16];
+
+            // The whole instruction has been charged, but its words are read one cycle after another.
+            int endsInCycles = (int)InstructionTiming.LoadCycles - (int)InstructionTiming.Cycles(i, Parameters);
             for (int register = 0; register < 16; register++)
             {
                 if (i.Lists(register))
                 {
-                    values[register] = Memory.Read(address, 4);
+                    values[register] = Memory.Read(address, 4, endsInCycles++);
                     address += 4;
                 }
             }

@@ -21,6 +21,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             State = (CoreState*)NativeMemory.AllocZeroed((nuint)sizeof(CoreState));
             Parameters = parameters;
             Timeline = new Timeline(State);
+            Nvic = new Nvic(Timeline);
             Mpu = new Mpu(this);
             SysTick = new SysTick(Timeline, Nvic);
             Cache = new FlashCache(State, parameters);
@@ -44,7 +45,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public Timeline Timeline { get; }
 
-        public Nvic Nvic { get; } = new Nvic();
+        public Nvic Nvic { get; }
 
         public Mpu Mpu { get; }
 
@@ -153,10 +154,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>Deals with alarms, sleep and exceptions. True if an instruction comes next.</summary>
         private bool Attend(ulong endCycle)
         {
-            if (State->Cycles >= Timeline.NextAlarmCycle)
-            {
-                Timeline.RingAlarms();
-            }
+            uint spentCycles = State->Cycles >= Timeline.NextAlarmCycle ? RingAlarms() : 0;
             if (sleep != Sleep.Awake)
             {
                 if (!CanWake)
@@ -177,9 +175,25 @@ namespace Antmicro.Renode.Peripherals.RP2040
             int exception = Nvic.NextException(primask);
             if (exception != 0)
             {
-                TakeException(exception);
+                TakeException(exception, spentCycles);
             }
             return exception == 0;
+        }
+
+        /// <summary>Rings those that are due. If one interrupts, returns how much of its entry has already passed.</summary>
+        private uint RingAlarms()
+        {
+            ulong lateCycles = 0;
+            while (State->Cycles >= Timeline.NextAlarmCycle)
+            {
+                bool wasInterrupted = Nvic.NextException(primask) != 0;
+                ulong cycle = Timeline.RingNextAlarm();
+                lateCycles = wasInterrupted ? lateCycles : State->Cycles - cycle;
+            }
+
+            // An alarm can fall inside an instruction only if it was interpreted. Its wait states delay the entry.
+            uint finishingCycles = Math.Clamp(lastInstructionCycles, 1, 1 + InstructionTiming.MostCyclesWithinEntry) - 1;
+            return (uint)Math.Min(lateCycles, finishingCycles);
         }
 
         private void InterpretOrFault()

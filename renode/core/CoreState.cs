@@ -24,6 +24,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public ulong Multiplies;
         public ulong FlashAccesses;
         public ulong FlashMisses;
+        public ulong FlashStallCycles;
+
+        /// <summary>The part of the stalls that was spent waiting for an edge of the flash clock.</summary>
+        public ulong FlashClockWaitCycles;
 
         // What another chip would not have: code run from the boot ROM, and the SIO divider.
         public ulong RomInstructions;

@@ -43,12 +43,13 @@ namespace Antmicro.Renode.Peripherals.RP2040
             return *(ushort*)Map.Locate(address);
         }
 
-        public uint Read(uint address, int bytes)
+        /// <summary><see cref="FlashCache.Access"/> explains <paramref name="endsInCycles"/>.</summary>
+        public uint Read(uint address, int bytes, int endsInCycles = 0)
         {
             Check(address, bytes, Access.Read);
             if (MemoryMap.IsXip(address))
             {
-                ReadFlash(address);
+                ReadFlash(address, endsInCycles);
             }
             else if (!MemoryMap.IsMemory(address))
             {
@@ -103,15 +104,15 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>Counts and charges one read of flash.</summary>
-        public void ReadFlash(uint address)
+        public void ReadFlash(uint address, int endsInCycles = 0)
         {
             if (core.Profiler == null)
             {
-                core.Cache.Access(address);
+                core.Cache.Access(address, endsInCycles);
             }
             else
             {
-                core.Profiler.ReadFlash(address, isCountedMiss: false);
+                core.Profiler.ReadFlash(address, endsInCycles, isCountedMiss: false);
             }
         }
 

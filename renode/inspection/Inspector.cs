@@ -66,7 +66,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>The core has stacked its registers at <paramref name="frame"/>, and is at the handler.</summary>
-        public virtual void EnterHandler(uint interruptedPc, uint frame)
+        public virtual void EnterHandler(uint interruptedPc, uint frame, uint entryCycles)
         {
             if (Tree.IsFollowing)
             {

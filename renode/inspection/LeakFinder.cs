@@ -58,10 +58,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        public override void EnterHandler(uint interruptedPc, uint frame)
+        public override void EnterHandler(uint interruptedPc, uint frame, uint entryCycles)
         {
             secrecy.Stack(frame);
-            base.EnterHandler(interruptedPc, frame);
+            base.EnterHandler(interruptedPc, frame, entryCycles);
         }
 
         public override void LeaveHandler(uint frame)

@@ -35,26 +35,26 @@ namespace Antmicro.Renode.Peripherals.RP2040
             base.After(pc, instruction);
         }
 
-        public override void EnterHandler(uint interruptedPc, uint frame)
+        public override void EnterHandler(uint interruptedPc, uint frame, uint entryCycles)
         {
-            Charge(State->R[Instruction.Pc], InstructionTiming.ExceptionEntryCycles);
-            base.EnterHandler(interruptedPc, frame);
+            Charge(State->R[Instruction.Pc], entryCycles);
+            base.EnterHandler(interruptedPc, frame, entryCycles);
         }
 
         public override void Sleep(ulong cycles) => Charge(State->R[Instruction.Pc] - 2, cycles); // to the WFI or WFE
 
         /// <summary>Reads flash in the cache's stead, for the instruction at the PC.</summary>
-        public void ReadFlash(uint address, bool isCountedMiss)
+        public void ReadFlash(uint address, int endsInCycles, bool isCountedMiss)
         {
             ulong before = State->Cycles, misses = State->FlashMisses;
             evictions.BeforeRead(address);
             if (isCountedMiss)
             {
-                Core.Cache.Miss(address);
+                Core.Cache.Miss(address, endsInCycles);
             }
             else
             {
-                Core.Cache.Access(address);
+                Core.Cache.Access(address, endsInCycles);
             }
             if (State->FlashMisses != misses)
             {

@@ -68,7 +68,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 + 4 * spiControl.Field(2, 4) / (wideParts >= 1 ? lanes : 1)
                 + spiControl.Field(11, 5)
                 + 32 / lanes;
-            core.Cache.TransferCycles = enabled.Bit(0) && control.Field(8, 2) == EepromReadMode ? clocks * divider.Value : null;
+            core.Cache.Read = enabled.Bit(0) && control.Field(8, 2) == EepromReadMode && divider.Value != 0 ? new FlashRead(clocks, divider.Value) : null;
         }
 
         private uint ReadStatus()

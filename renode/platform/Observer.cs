@@ -17,7 +17,6 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private readonly HashSet<uint> snapshotAt = new();
         private readonly Stack<OpenCall> calls = new();
         private StreamWriter output;
-        private (ulong Misses, ulong StallCycles, uint CyclesEach) flash;
 
         public Observer(Core core)
         {
@@ -25,7 +24,6 @@ namespace Antmicro.Renode.Peripherals.RP2040
             core.Arrived += Arrive;
             core.Trapped += cause => Snapshot("trap", cause);
             core.LeftHandler += LeaveHandler;
-            core.Cache.MissCostChanged += () => StallCycles();
         }
 
         /// <summary>True also reports what each call cost the host.</summary>
@@ -86,7 +84,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             // A loop that goes back to a function's first instruction is not a new call.
             if (measured.Contains(pc) && !calls.Any(call => (call.Function, call.Sp, call.ReturnAddress) == (pc, sp, returnAddress)))
             {
-                calls.Push(new OpenCall(pc, sp, returnAddress, core.CurrentException, *core.State, StallCycles(), TimesCalls ? HostClock.Nanoseconds : 0));
+                calls.Push(new OpenCall(pc, sp, returnAddress, core.CurrentException, *core.State, TimesCalls ? HostClock.Nanoseconds : 0));
                 entered.Add(pc);
                 core.State->LowestSp = sp;
                 core.Code.Watch(returnAddress);
@@ -134,21 +132,14 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 ("multiplies", now.Multiplies - then.Multiplies),
                 ("xip_accesses", now.FlashAccesses - then.FlashAccesses),
                 ("xip_misses", now.FlashMisses - then.FlashMisses),
-                ("xip_stall_cycles", StallCycles() - call.StallCycles),
+                ("xip_stall_cycles", now.FlashStallCycles - then.FlashStallCycles),
+                ("xip_clock_wait_cycles", now.FlashClockWaitCycles - then.FlashClockWaitCycles),
                 ("rom_instructions", now.RomInstructions - then.RomInstructions),
                 ("divisions", now.Divisions - then.Divisions),
                 ("stack_bytes", call.Sp - now.LowestSp));
             core.State->LowestSp = Math.Min(now.LowestSp, then.LowestSp);
         }
 
-        /// <summary>All that misses have cost so far. Firmware may change the cost of one, through the SSI.</summary>
-        private ulong StallCycles()
-        {
-            ulong misses = core.State->FlashMisses;
-            flash = (misses, flash.StallCycles + (misses - flash.Misses) * flash.CyclesEach, core.Cache.MissCycles);
-            return flash.StallCycles;
-        }
-
-        private sealed record OpenCall(uint Function, uint Sp, uint ReturnAddress, int Exception, CoreState State, ulong StallCycles, long HostNanoseconds);
+        private sealed record OpenCall(uint Function, uint Sp, uint ReturnAddress, int Exception, CoreState State, long HostNanoseconds);
     }
 }

@@ -3,9 +3,19 @@ using System.Runtime.InteropServices;
 
 namespace Antmicro.Renode.Peripherals.RP2040
 {
+    /// <summary>One 32-bit read of the flash chip: so many periods of its clock, each of so many cycles.</summary>
+    internal readonly struct FlashRead
+    {
+        public readonly uint Cycles;
+        public readonly uint Divider;
+
+        public FlashRead(uint flashClocks, uint divider) => (Cycles, Divider) = (flashClocks * divider, divider);
+    }
+
     /// <summary>
     /// The XIP cache (datasheet 2.6.3): 16 KiB, two ways, 8-byte lines. A hit is free. A miss is
-    /// one 32-bit transfer from the flash chip, and fills only that half of its line.
+    /// one 32-bit transfer from the flash chip, and fills only that half of its line. timing.toml
+    /// has the measurements behind its cost.
     /// </summary>
     internal sealed unsafe class FlashCache : IDisposable
     {
@@ -23,7 +33,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private readonly TimingParameters parameters;
         private readonly uint[] lines = new uint[2 * Sets];
         private uint random;
-        private uint? transferCycles;
+        private FlashRead? read;
         private bool enabled = true;
 
         public FlashCache(CoreState* state, TimingParameters parameters)
@@ -35,7 +45,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Flush();
         }
 
-        /// <summary>Raised when <see cref="MissCycles"/> has changed.</summary>
+        /// <summary>Raised when <see cref="MostMissCycles"/> has changed.</summary>
         public event Action MissCostChanged;
 
         /// <summary>A byte for each word of flash: 0 if it is not cached, or else 1 + its way.</summary>
@@ -44,21 +54,23 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>A byte for each set: 1 + the way that was used last.</summary>
         public byte* LastUsed { get; }
 
-        /// <summary>How long the SSI takes to read a word; null while it is not set up for XIP.</summary>
-        public uint? TransferCycles
+        /// <summary>How the SSI reads a word; null while it is not set up for XIP.</summary>
+        public FlashRead? Read
         {
-            get => transferCycles;
+            get => read;
             set
             {
-                if (value != transferCycles)
+                if (!value.Equals(read))
                 {
-                    transferCycles = value;
+                    read = value;
                     MissCostChanged?.Invoke();
                 }
             }
         }
 
-        public uint MissCycles => parameters.FlashWaitStates ?? (transferCycles ?? 0) + parameters.MissOverheadCycles;
+        /// <summary>No miss stalls for longer.</summary>
+        public uint MostMissCycles => parameters.FlashWaitStates
+            ?? (read?.Cycles + read?.Divider ?? 0) + Math.Max(parameters.MissOverheadCycles, parameters.UncachedOverheadCycles);
 
         public bool Enabled
         {
@@ -87,8 +99,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
             random = RandomSeed;
         }
 
-        /// <summary>Counts and charges one read through any of the four aliases.</summary>
-        public void Access(uint address)
+        /// <summary>
+        /// Counts and charges one read through any of the four aliases. With no stall, the read would
+        /// end <paramref name="endsInCycles"/> after the cycle counter's present value.
+        /// </summary>
+        public void Access(uint address, int endsInCycles)
         {
             state->FlashAccesses++;
             byte way = Resident[WordOf(address)];
@@ -98,18 +113,21 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
             else
             {
-                Miss(address);
+                Miss(address, endsInCycles);
             }
         }
 
-        public void Miss(uint address)
+        /// <summary>The part of <see cref="Access"/> that follows a failed look-up.</summary>
+        public void Miss(uint address, int endsInCycles)
         {
-            if (transferCycles == null)
+            if (read is not FlashRead transfer)
             {
                 throw new SimulationStopped($"flash was read at 0x{address:x8} while the SSI was not set up for it");
             }
+            uint stallCycles = parameters.FlashWaitStates ?? StallCycles(address, transfer, state->Cycles + (ulong)endsInCycles);
             state->FlashMisses++;
-            state->Cycles += MissCycles;
+            state->FlashStallCycles += stallCycles;
+            state->Cycles += stallCycles;
             if (enabled && (address & NoAllocate) == 0 && parameters.FlashWaitStates == null)
             {
                 uint set = SetOf(address), line = WordOf(address) / 2;
@@ -139,6 +157,17 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             NativeMemory.Free(Resident);
             NativeMemory.Free(LastUsed);
+        }
+
+        /// <summary>The transfer, a fixed overhead, and then the wait for an edge of the flash clock.</summary>
+        private uint StallCycles(uint address, FlashRead transfer, ulong unstalledEndCycle)
+        {
+            bool lookedUp = enabled && (address & NoLookup) == 0;
+            uint cycles = transfer.Cycles + (lookedUp ? parameters.MissOverheadCycles : parameters.UncachedOverheadCycles);
+            uint pastEdge = parameters.WaitsForFlashClock ? (uint)((unstalledEndCycle + cycles) % transfer.Divider) : 0;
+            uint waitCycles = pastEdge == 0 ? 0 : transfer.Divider - pastEdge;
+            state->FlashClockWaitCycles += waitCycles;
+            return cycles + waitCycles;
         }
 
         private uint Replace(uint set)

@@ -14,6 +14,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private readonly CoreState* state;
         private readonly List<Alarm> alarms = new();
         private readonly Queue<Action> deferred = new();
+        private ulong? ringingCycle;
 
         public Timeline(CoreState* state)
         {
@@ -33,6 +34,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public ulong SystemHz { get; private set; }
 
         public ulong NextAlarmCycle { get; private set; } = Never;
+
+        /// <summary>When the present event happens. An alarm rings between instructions, so it may have been due earlier.</summary>
+        public ulong EventCycle => ringingCycle ?? state->Cycles;
 
         public void SetClocks(ulong systemHz, ulong referenceTickHz)
         {
@@ -55,17 +59,21 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Reschedule();
         }
 
-        public void RingAlarms()
+        /// <summary>Does the next thing that is due, and returns the cycle at which it was.</summary>
+        public ulong RingNextAlarm()
         {
-            while (deferred.TryDequeue(out Action action))
+            ulong cycle = deferred.Count > 0 ? state->Cycles : NextAlarmCycle;
+            ringingCycle = cycle;
+            try
             {
-                action();
+                (deferred.TryDequeue(out Action action) ? action : alarms.Find(alarm => alarm.Cycle == cycle).Ring)();
             }
-            foreach (Alarm alarm in alarms)
+            finally
             {
-                alarm.RingIfDue(state->Cycles);
+                ringingCycle = null;
+                Reschedule();
             }
-            Reschedule();
+            return cycle;
         }
 
         public void Reschedule()
@@ -136,13 +144,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public void Cancel() => Set(null, 0);
 
-        public void RingIfDue(ulong now)
+        public void Ring()
         {
-            if (Cycle <= now)
-            {
-                counter = null;
-                ring();
-            }
+            counter = null;
+            ring();
         }
     }
 }

@@ -7,6 +7,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
     {
         public uint MissOverheadCycles { get; private set; }
 
+        public uint UncachedOverheadCycles { get; private set; }
+
+        public bool WaitsForFlashClock { get; private set; }
+
         public bool EvictsLeastRecentlyUsed { get; private set; }
 
         public uint ExceptionReturnCycles { get; private set; }
@@ -21,6 +25,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
             switch (name)
             {
                 case "miss_overhead_cycles": MissOverheadCycles = uint.Parse(value); break;
+                case "uncached_overhead_cycles": UncachedOverheadCycles = uint.Parse(value); break;
+                case "waits_for_flash_clock": WaitsForFlashClock = bool.Parse(value); break;
                 case "replacement" when value is "random" or "lru": EvictsLeastRecentlyUsed = value == "lru"; break;
                 case "exception_return_cycles": ExceptionReturnCycles = uint.Parse(value); break;
                 case "multiply_cycles": MultiplyCycles = uint.Parse(value); break;

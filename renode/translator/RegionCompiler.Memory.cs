@@ -7,29 +7,34 @@ namespace Antmicro.Renode.Peripherals.RP2040
     /// <summary>Loads, stores and the flash cache. An instruction hands over before it has changed anything.</summary>
     internal sealed unsafe partial class RegionCompiler
     {
-        /// <summary>One read of a known word of flash.</summary>
-        private void EmitFlashAccess(uint address)
+        /// <summary>
+        /// One read of a known word of flash. The cycle counter stands at the block's start, and a miss's
+        /// cost depends on when it falls, so the cache is told how far into the block the read ends.
+        /// </summary>
+        private void EmitFlashAccess(uint address, uint endsInCycles)
         {
             if (core.Parameters.EvictsLeastRecentlyUsed)
             {
                 // Under LRU a hit changes the cache too.
-                il.Op(Emitter.Helpers).Constant(address).Constant(0).Call(typeof(RegionHelpers), nameof(RegionHelpers.Read)).Op(Pop);
+                il.Op(Emitter.Helpers).Constant(address).Constant(0).Constant(endsInCycles)
+                    .Call(typeof(RegionHelpers), nameof(RegionHelpers.Read)).Op(Pop);
                 return;
             }
             tally.FlashAccesses++;
             Label cached = il.NewLabel();
             string miss = Profiler == null ? nameof(RegionHelpers.Miss) : nameof(RegionHelpers.ProfiledMiss);
             il.Op(Emitter.Resident).Offset(FlashCache.WordOf(address)).Op(Ldind_U1).Branch(Brfalse, RarePath(() =>
-                il.Op(Emitter.Helpers).Constant(address).Call(typeof(RegionHelpers), miss).Branch(Br, cached)));
+                il.Op(Emitter.Helpers).Constant(address).Constant(endsInCycles).Call(typeof(RegionHelpers), miss).Branch(Br, cached)));
             il.Mark(cached);
         }
 
         private void EmitLoad(in Instruction i)
         {
             uint literal = ((pc + 4) & ~3u) + i.Imm;
+            uint endsInCycles = tally.Cycles + InstructionTiming.LoadCycles;
             if (i.Rn == Instruction.AlignedPc && MemoryMap.IsFlash(literal))
             {
-                EmitFlashAccess(literal);
+                EmitFlashAccess(literal, endsInCycles);
                 il.Constant(*(uint*)core.Memory.Map.Locate(literal)).Put(result);
                 FollowSecrets(i);
                 Write(i.Rd);
@@ -48,7 +53,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Label loaded = il.NewLabel(), handover = HandOver();
             Label elsewhere = i.Rn == Instruction.Sp ? handover : RarePath(() =>
             {
-                il.Op(Emitter.Helpers).Get(a).Op(Add, MemoryMap.SramBase).Constant(alignmentMask)
+                il.Op(Emitter.Helpers).Get(a).Op(Add, MemoryMap.SramBase).Constant(alignmentMask).Constant(endsInCycles)
                     .Call(typeof(RegionHelpers), nameof(RegionHelpers.Read)).Put(host);
                 il.Get(host).Branch(Brfalse, handover);
                 il.Get(host).Op(load).Put(result).Branch(Br, loaded);

@@ -83,7 +83,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 ProfilePc();
                 il.Load(BufferedField).Branch(Brtrue, fetched);
                 uint before = tally.FlashAccesses;
-                EmitFlashAccess(pc);
+                EmitFlashAccess(pc, tally.Cycles);
                 il.Count(FlashAccessesField, tally.FlashAccesses - before);
                 tally.FlashAccesses = before;
                 il.Mark(fetched);
@@ -98,7 +98,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 ProfilePc();
                 if (word < pc + instruction.Bytes && MemoryMap.IsFlash(word))
                 {
-                    EmitFlashAccess(word);
+                    EmitFlashAccess(word, tally.Cycles);
                 }
                 EmitInstruction(instruction, needed[index]);
                 ProfileCount(instruction, nameof(Site.Executions));
@@ -116,9 +116,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>The block's cost if every fetch and every load were to miss.</summary>
-        private uint MostCycles(BasicBlock block) => InstructionTiming.TakenBranchExtraCycles + core.Cache.MissCycles
+        private uint MostCycles(BasicBlock block) => InstructionTiming.TakenBranchExtraCycles + core.Cache.MostMissCycles
             + (uint)block.Instructions.Sum(item =>
-                InstructionTiming.Cycles(item.Instruction, core.Parameters) + (item.Instruction.IsLoad ? 2 : 1) * core.Cache.MissCycles);
+                InstructionTiming.Cycles(item.Instruction, core.Parameters) + (item.Instruction.IsLoad ? 2 : 1) * core.Cache.MostMissCycles);
 
         private void EmitInstruction(in Instruction i, Flags needed)
         {

@@ -62,10 +62,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         [MethodImpl(MethodImplOptions.NoInlining)]
-        public void Miss(uint address) => cache.Miss(address);
+        public void Miss(uint address, int endsInCycles) => cache.Miss(address, endsInCycles);
 
         [MethodImpl(MethodImplOptions.NoInlining)]
-        public void ProfiledMiss(uint address) => profiler.ReadFlash(address, isCountedMiss: true);
+        public void ProfiledMiss(uint address, int endsInCycles) => profiler.ReadFlash(address, endsInCycles, isCountedMiss: true);
 
         [MethodImpl(MethodImplOptions.NoInlining)]
         public void Move(uint from, uint to, Transfer how) => tree.Move(from, to, how);
@@ -75,7 +75,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         /// <summary>Charges for an aligned read of flash or ROM and locates it. Null for any other read.</summary>
         [MethodImpl(MethodImplOptions.NoInlining)]
-        public byte* Read(uint address, uint alignmentMask)
+        public byte* Read(uint address, uint alignmentMask, int endsInCycles)
         {
             if ((address & alignmentMask) != 0 || !MemoryMap.IsMemory(address))
             {
@@ -83,7 +83,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
             if (MemoryMap.IsFlash(address))
             {
-                memory.ReadFlash(address);
+                memory.ReadFlash(address, endsInCycles);
             }
             return map.Locate(address);
         }

@@ -34,7 +34,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
             var core = new Core(map, new NoDevices(), new TimingParameters()) { HaltsAtBreakpoints = true };
             core.Parameters.Set("replacement", arguments[3]);
             core.Translates = mode == Mode.Translated;
-            core.Cache.TransferCycles = 40;
+            core.Parameters.Set("waits_for_flash_clock", "true");
+            core.Cache.Read = new FlashRead(flashClocks: 20, divider: 2);
             core.Code.HotCount = 0;
 
             byte[] window = input.ReadBytes(WindowBytes);
