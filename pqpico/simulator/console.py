@@ -28,6 +28,9 @@ _FAILED = re.compile(
 # would run unoptimised for seconds behind them. With these, only what is called 0x4000 times is, and at once.
 _TIERING = {"DOTNET_TC_CallCountThreshold": "4000", "DOTNET_TC_CallCountingDelayMs": "0"}
 
+# The folder's path comes through the environment, so the monitor never has to parse it.
+_ENTER_FOLDER = "python \"from System import Environment as e; e.CurrentDirectory = e.GetEnvironmentVariable('HOME')\""
+
 
 class RenodeError(MissingError):
     """Renode would not do as it was asked, or has gone."""
@@ -46,7 +49,7 @@ class Console:
             # Without --console, --disable-gui would open the monitor on a TCP port.
             self._process = subprocess.Popen(
                 [renode.program, "--console", "--disable-gui", "--plain"],
-                cwd=self.folder,
+                cwd="/",  # it splits the name of the folder that it starts in at each semicolon
                 env=_TIERING | renode.environment | private,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
@@ -58,6 +61,7 @@ class Console:
         except OSError as error:
             shutil.rmtree(self.folder)
             raise RenodeError(f"{renode.program} cannot be run: {error.strerror}.") from error
+        self._first_commands = [_ENTER_FOLDER]
 
     def memory_bytes(self) -> int | None:
         """Renode's resident memory, where the system tells."""
@@ -76,7 +80,8 @@ class Console:
         """
         assert self._process.stdin is not None
         self._text, self._count = "", self._count + 1
-        script = "\n".join([*commands, f"python \"print 'done-%d' % {self._count}\"", ""])
+        script = "\n".join([*self._first_commands, *commands, f"python \"print 'done-%d' % {self._count}\"", ""])
+        self._first_commands = []
         with suppress(BrokenPipeError):  # reading then gives its last words
             self._process.stdin.write(script.encode())
         deadline = time.monotonic() + _PATIENCE_S

@@ -96,7 +96,7 @@ class Machine:
         (self.console.folder / "flash.bin").write_bytes(program.flash.ljust(len(FLASH), b"\xff"))
         (self.console.folder / "sram.bin").write_bytes(program.sram.ljust(len(SRAM), b"\0"))
         self.console.run(
-            f"include @platform/{platform.SCRIPT}",
+            *platform.commands(self.console.folder / "platform"),
             *timing.commands(),
             f"sysbus LoadBinary @flash.bin {FLASH.start:#x}",
             f"sysbus LoadBinary @sram.bin {SRAM.start:#x}",

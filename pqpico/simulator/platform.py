@@ -51,6 +51,14 @@ def prepare(renode: Renode) -> Path:
     return cache.ensure(f"platform/{key[:16]}", fill)
 
 
+def commands(link: Path) -> list[str]:
+    """The script's commands, for a Renode that has `link` to the prepared folder in its working folder.
+
+    `include` would put the whole path into them, and the monitor cannot parse every path."""
+    lines = (link / SCRIPT).read_text().replace("$ORIGIN", f"@{link.name}").splitlines()
+    return [line for line in lines if line and not line.startswith((":", "#"))]
+
+
 def sources() -> list[Path]:
     return sorted(resources.RENODE.glob("*/*.cs"))
 
