@@ -1,6 +1,7 @@
 """Sets up the replay of a simulated run on a board: the same images, the same inputs."""
 
 import logging
+from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -60,10 +61,12 @@ def check_resumable(begun: Run, simulated: Run, selectors: Sequence[str]) -> Non
 
 
 def chosen_images(run: Run, selectors: Sequence[str]) -> list[Image]:
-    """Each is checked against its hash before any board is touched."""
+    """Each is checked against its hash, and its inputs are read, before any board is touched."""
     images = _select(run, selectors)
     for image in [*images, probe_image(run)]:
-        image.flash()
+        image.check()
+    for scheme in {image.record.scheme for image in images}:
+        deque(run.stored_cases(scheme), maxlen=0)
     return images
 
 
@@ -149,5 +152,5 @@ def create_run(simulated: Run, images: Sequence[Image], board: BoardRecord, is_h
         ],
         replay_of=str(simulated.path.resolve()),
     )
-    cases = {name: list(map(with_cycles, simulated.cases(name))) for name in names}
+    cases = {name: map(with_cycles, simulated.stored_cases(name)) for name in names}
     return Run.create(out, record, [*images, probe_image(simulated)], cases)

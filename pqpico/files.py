@@ -4,18 +4,21 @@ import codecs
 import hashlib
 import json
 import os
+import re
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
+from pydantic_core import from_json
 
+from pqpico import limits
 from pqpico.errors import InputError, first_problem
 
 _Model = TypeVar("_Model", bound=BaseModel)
 
-MOST_INPUT_BYTES = 256 * 1000**2
+MOST_INPUT_BYTES = int(limits.FILE_BYTES.most)
 
 
 def file_digest(path: Path) -> str:
@@ -52,9 +55,13 @@ def read_input(path: Path) -> bytes:
     try:
         if (size := path.stat().st_size) > MOST_INPUT_BYTES:
             raise InputError(f"{path} is {size / 1000**2:,.0f} MB, and the most that is read is 256 MB.")
-        return path.read_bytes()
+        with path.open("rb") as file:
+            data = file.read(MOST_INPUT_BYTES + 1)  # a pipe or a device has no size, and may have no end
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+    if len(data) > MOST_INPUT_BYTES:
+        raise InputError(f"{path} goes on past 256 MB, the most that is read.")
+    return data
 
 
 def decode_text(data: bytes) -> str:
@@ -78,10 +85,35 @@ def read_text(path: Path) -> str:
     return decode_text(read_input(path))
 
 
-def read_toml(path: Path, model: type[_Model]) -> _Model:
+def parse_json(text: str, path: Path) -> Any:
+    """Besides bad syntax, it refuses nan, half of a surrogate pair, and nesting without end."""
     try:
-        return model.model_validate(tomllib.loads(read_text(path)))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: {error}.") from error
+        return from_json(text, allow_inf_nan=False)
+    except ValueError as error:
+        problem, line = re.split(r" at line (\d+) column \d+$", str(error))[:2]
+        raise InputError(f"{path} is damaged at line {line}: {problem}.") from error
+
+
+def read_toml(path: Path, model: type[_Model]) -> _Model:
+    data = read_input(path)
+    limits.TOML_BYTES.check(f"The size of {path}", len(data))
+    try:
+        table = tomllib.loads(decode_text(data))
+        _check_toml(table, path, depth=0)
+        return model.model_validate(table)
     except ValidationError as error:
         raise InputError(f"{path}: {first_problem(error)}.") from error
+    except ValueError as error:  # bad syntax, or a number of thousands of digits
+        raise InputError(f"{path}: {error}.") from error
+    except RecursionError as error:
+        raise InputError(f"{path}: its nesting must be from {limits.NESTING}.") from error
+
+
+def _check_toml(value: object, path: Path, depth: int) -> None:
+    limits.NESTING.check(f"The nesting in {path}", depth)
+    if isinstance(value, str) and "\0" in value:
+        raise InputError(f"{path}: {value[:80]!r} has a NUL character, which no path or option can hold.")
+    if isinstance(value, dict | list):
+        limits.ENTRIES.check(f"The number of entries of a list or table in {path}", len(value))
+        for item in value.values() if isinstance(value, dict) else value:
+            _check_toml(item, path, depth + 1)

@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic import Field
 
 from pqpico.build import uf2
+from pqpico.build.elf import Elf
 from pqpico.build.settings import BuildSettings
 from pqpico.catalog.model import Frozen
 from pqpico.errors import InputError
@@ -65,3 +66,8 @@ class Image:
         if hashlib.sha256(data).hexdigest() != self.record.sha256:
             raise InputError(f"{self.uf2} is not the image that was built: its SHA-256 should be {self.record.sha256}.")
         return uf2.parse(data, self.uf2).flash
+
+    def check(self) -> None:
+        """Raises InputError unless the UF2 has its hash, and the ELF loads the same bytes. A UF2 is padded with 0."""
+        if self.flash().rstrip(b"\0") != Elf(self.elf).program().flash.rstrip(b"\0"):
+            raise InputError(f"{self.elf} is not the image that was built: it differs from {self.uf2.name}.")

@@ -4,10 +4,10 @@ import io
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from robot.api import ExecutionResult
 from robot.rebot import rebot
 from robot.result import Result, TestSuite
 
+from pqpico.campaign import robot_results
 from pqpico.campaign.parallel import TOP_SUITE
 from pqpico.catalog.kinds import OPERATIONS
 from pqpico.runs.folder import Run
@@ -62,9 +62,8 @@ def _write_log(run: Run, outputs: Sequence[Path]) -> None:
     order = list(run.record.checks)
     top = TestSuite(name=TOP_SUITE)
     for output in outputs:
-        suite = ExecutionResult(output).suite
-        top.suites.extend(list(suite.suites) if suite.name == TOP_SUITE else [suite])
-    top.suites.sort(key=lambda suite: order.index(suite.metadata.get("Image", order[0])))
+        top.suites.extend(robot_results.suites_in(output, order))
+    top.suites.sort(key=lambda suite: order.index(suite.metadata["Image"]))
     folder = run.path / "robot"
     folder.mkdir(exist_ok=True)
     Result(suite=top).save(folder / "output.xml")

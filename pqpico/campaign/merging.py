@@ -1,10 +1,11 @@
 """Joins the shards of a campaign into the run that one machine would have made."""
 
+from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 
 from pqpico.build.image import Image
-from pqpico.campaign import finishing
+from pqpico.campaign import finishing, robot_results
 from pqpico.errors import InputError
 from pqpico.runs.folder import Run, now
 from pqpico.runs.record import RunRecord
@@ -39,13 +40,18 @@ def merge(shards: Sequence[Run], out: Path | None) -> Run:
     outputs = [run.path / "robot/output.xml" for run in shards]
 
     # Everything is read before anything is written.
-    for image in images:
-        image.flash()
     for path in (*outputs, *(image.elf for image in images)):
         if not path.is_file():
             raise InputError(f"{path} is missing. Copy each shard's whole folder.")
+    for image in images:
+        image.check()
+    for run, output in zip(shards, outputs, strict=True):
+        robot_results.suites_in(output, run.record.checks)
+    cases = {name: holders[name].stored_cases(name) for name in names}
+    for stored in cases.values():
+        deque(stored, maxlen=0)
     samples = [sample for run in shards for sample in run.samples()]
-    merged = Run.create(out, record, images, {name: holders[name].cases(name) for name in names})
+    merged = Run.create(out, record, images, cases)
     merged.replace_samples(samples)
     finishing.finish(merged, outputs)
     return merged
@@ -57,7 +63,7 @@ def _check(shards: Sequence[Run]) -> tuple[str, ...]:
     for run in shards:
         if run.record.shard is None:
             raise InputError(f"{run.path} is not a shard: it was not made with --shard.")
-        if not run.record.complete:
+        if not run.record.complete or len(run.record.checks) < len(run.record.images):
             raise InputError(f"{run.path} is incomplete. Finish it first: pqpico sim --resume --out {run.path}")
         for other in seen.values():
             if differing := _differences(other.record, run.record):

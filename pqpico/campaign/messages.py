@@ -3,8 +3,9 @@
 import json
 from pathlib import Path
 
+from pqpico import limits
 from pqpico.errors import InputError
-from pqpico.files import read_text
+from pqpico.files import parse_json, read_text
 
 
 def read_messages(path: Path) -> tuple[str, ...]:
@@ -12,16 +13,11 @@ def read_messages(path: Path) -> tuple[str, ...]:
     text = read_text(path)
     messages = [line for line in text.split("\n") if line.strip()]
     if path.suffix.lower() == ".json" or "".join(text.split()).startswith('["'):
-        try:
-            messages = json.loads(text)
-        except json.JSONDecodeError as error:
-            raise InputError(f"{path} is damaged at line {error.lineno}: {error.msg}.") from error
+        messages = parse_json(text, path)
         if not isinstance(messages, list) or not all(isinstance(message, str) for message in messages):
             raise InputError(f"{path} must be a JSON list of strings, or have one message on each line.")
     if not messages:
         raise InputError(f"{path} has no messages.")
-    try:
-        "".join(messages).encode()
-    except UnicodeEncodeError:
-        raise InputError(f"{path} has half of a surrogate pair, which UTF-8 cannot hold.") from None
+    limits.RUNS.check(f"The number of messages in {path}", len(messages))
+    limits.MESSAGE_LIST_BYTES.check(f"The size of the messages in {path}", len(json.dumps(messages)))
     return tuple(messages)

@@ -46,11 +46,15 @@ class _Runner:
         self._run, self._progress = run, progress
         self._waiting = {image.name: image for image in run.record.images if image.name not in run.record.checks}
         self._groups: dict[str, Counter[str]] = {}
-        weights_ms = {}
+        weights_ms: dict[str, float] = {}
         for name, scheme in run.record.schemes.items():
-            cases = run.cases(name)
-            self._groups[name] = Counter(case.group for case in cases)
-            weights_ms[name] = sum(judging.weight_ms(case, scheme.operations[case.operation]) for case in cases)
+            self._groups[name], weights_ms[name] = Counter(), 0.0
+            for case in run.stored_cases(name):
+                self._groups[name][case.group] += 1
+                weights_ms[name] += judging.weight_ms(case, scheme.operations[case.operation])
+        for image in run.images():
+            if image.record.name in self._waiting:
+                image.check()
         self._left_ms = {name: weights_ms[image.scheme] for name, image in self._waiting.items()}
         self._total_ms = max(1.0, sum(self._left_ms.values()))
         self._misfits: list[Misfit] = []

@@ -1,6 +1,5 @@
 """A profile, as it is stored. Reading one needs no compiler and no Renode."""
 
-import json
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -8,9 +7,10 @@ from typing import Literal, NamedTuple, Self
 
 from pydantic import ValidationError, model_validator
 
+from pqpico import limits
 from pqpico.catalog.model import Frozen
 from pqpico.errors import InputError, first_problem
-from pqpico.files import read_text
+from pqpico.files import parse_json, read_text
 
 FOLDER = "profiles"
 """Where a run keeps them."""
@@ -116,14 +116,19 @@ class Profile(Frozen):
     def _is_a_tree(self) -> Self:
         if self.cycles <= 0 or any(not -1 <= item.parent < index for index, item in enumerate(self.contexts)):
             raise ValueError("its calls do not form a tree")
+        if any(item.cycles and item.group not in (*self.groups, UNGROUPED) for item in self.contexts):
+            raise ValueError("a call is of a group that it does not list")
+        figures = [self.cycles, self.instructions, self.stall_cycles, self.stack_bytes, *self.groups.values()]
+        figures += [value for item in self.contexts for value in item if isinstance(value, int)]
+        figures += [value for item in self.functions for _, value in item if isinstance(value, int)]
+        if problem := next(filter(None, map(limits.FIGURE.problem, figures)), None):
+            raise ValueError(f"a figure {problem}")
         return self
 
     @staticmethod
     def read(path: Path) -> "Profile":
         try:
-            return Profile.model_validate(json.loads(read_text(path)))
-        except json.JSONDecodeError as error:
-            raise InputError(f"{path} is not a saved profile: line {error.lineno}: {error.msg}.") from error
+            return Profile.model_validate(parse_json(read_text(path), path))
         except ValidationError as error:
             raise InputError(f"{path} is not a profile saved with --save: {first_problem(error)}.") from error
 

@@ -1,10 +1,9 @@
 """A run folder: made once, added to as samples arrive, and never overwritten."""
 
-import json
 import os
 import shutil
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -12,9 +11,9 @@ from pydantic import ValidationError
 
 from pqpico.build.image import Image
 from pqpico.errors import InputError, first_problem
-from pqpico.files import read_text, write_atomically
+from pqpico.files import parse_json, read_text, write_atomically
 from pqpico.runs import cases as inputs
-from pqpico.runs import samples
+from pqpico.runs import samples, validation
 from pqpico.runs.cases import Case
 from pqpico.runs.record import FORMAT, RunRecord
 from pqpico.runs.samples import Sample
@@ -46,7 +45,7 @@ class Run:
         path: Path | None,
         record: RunRecord,
         images: Iterable[Image] = (),
-        cases: dict[str, list[Case]] | None = None,
+        cases: Mapping[str, Iterable[Case]] | None = None,
     ) -> "Run":
         """With no path, under runs/, where `latest` is then pointed at it."""
         check_free(path)
@@ -71,22 +70,24 @@ class Run:
 
     @staticmethod
     def open(path: Path) -> "Run":
+        """Raises InputError if the folder is damaged or reaches outside itself. `path` itself may be a link."""
         path = path.parent if path.name in (_RECORD, _SAMPLES) else path
         file = path / _RECORD
-        if not file.exists():
-            hint = " Make one with `pqpico sim`." * (path == LATEST)
+        if not os.path.lexists(file):
+            hint = " Make one with `pqpico sim`." if path == LATEST else ""
             raise InputError(f"{path} is not a run folder: there is no {file}.{hint}")
+        validation.check_files(path)
+        data = parse_json(read_text(file), file)
+        if isinstance(data, dict) and isinstance(version := data.get("format"), int) and version > FORMAT:
+            raise InputError(f"{file} is of format {version}, and this pqpico reads up to {FORMAT}. Upgrade pqpico.")
         try:
-            data = json.loads(read_text(file))
-            if isinstance(data, dict) and isinstance(version := data.get("format"), int) and version > FORMAT:
-                raise InputError(
-                    f"{file} is of format {version}, and this pqpico reads up to {FORMAT}. Upgrade pqpico."
-                )
-            return Run(path.resolve() if path.is_symlink() else path, RunRecord.model_validate(data))
-        except json.JSONDecodeError as error:
-            raise InputError(f"{file} is damaged at line {error.lineno}: {error.msg}.") from error
+            run = Run(path.resolve() if path.is_symlink() else path, RunRecord.model_validate(data))
         except ValidationError as error:
             raise InputError(f"{file} is damaged: {first_problem(error)}.") from error
+        validation.check_record(run.record, file)
+        for stored in filter(Path.exists, map(run._inputs, run.record.schemes)):
+            inputs.check_references(stored)
+        return run
 
     @staticmethod
     def to_resume(path: Path | None) -> "Run | None":
@@ -102,7 +103,18 @@ class Run:
         return [Image(record, self.path / "images") for record in self.record.images]
 
     def cases(self, scheme: str) -> list[Case]:
-        return inputs.read(self._inputs(scheme))
+        return list(self.stored_cases(scheme))
+
+    def stored_cases(self, scheme: str) -> Iterable[Case]:
+        """Reads them one at a time, on each pass, and holds each to the scheme."""
+        if scheme not in self.record.schemes:
+            raise InputError(f"{self.path / _RECORD} is damaged: {scheme} is not among its schemes.")
+        return inputs.Stored(self._inputs(scheme), self.record.schemes[scheme])
+
+    def replayed(self) -> "Run | None":
+        """The run that this one replays, if it is still there. Its own `replay_of` is never followed."""
+        folder = self.record.replay_of
+        return Run.open(Path(folder)) if folder and os.path.lexists(Path(folder, _RECORD)) else None
 
     def samples(self) -> list[Sample]:
         found = samples.read(self.path / _SAMPLES, unfinished=not self.record.complete)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, PositiveFloat, PositiveInt
+from pydantic import BaseModel, Field, PositiveFloat, PositiveInt
 
 from pqpico.build.image import ImageRecord
 from pqpico.build.settings import BuildSettings
@@ -112,7 +112,7 @@ class BoardRecord(Frozen):
     flash_jedec_id: str
     counted_clock_khz: int | None
     probes: dict[str, ProbeReading]
-    silicon: dict[str, int] = {}
+    silicon: dict[str, int] = Field(default_factory=dict)
     """The cycles that the silicon suite counted, if the probes' image has it."""
 
     @property
