@@ -1,11 +1,12 @@
 """Which implementations fit a device, and which limit stops each of the rest."""
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from pqpico import units
+from pqpico import limits, units
 from pqpico.analysis import costs, links, messages, signing, stats
 from pqpico.analysis.costs import Cost, Timing
 from pqpico.analysis.energy import Supply
@@ -141,6 +142,7 @@ def only(table: Sequence[Cost], selectors: Sequence[str]) -> list[Cost]:
 
 def answers(choices: Sequence[Sequence[Need]], device: Device, table: Sequence[Cost]) -> list[Answer]:
     """For every way to take one of each choice: those that fit, fastest first, and then the nearest misses."""
+    limits.COMBINATIONS.check("The number of combinations that --need gives", math.prod(map(len, choices)))
     digest = next((cost for cost in table if cost.scheme.name == _DIGEST and cost.usual("hash")), None)
     found = [_Judge(device, digest).answer(needs) for needs in itertools.product(*choices)]
     return sorted(found, key=lambda item: (not item.fits, (item.total_ms or 0) if item.fits else item.excess))

@@ -11,6 +11,8 @@ _BYTES = {"": 1, "b": 1, "byte": 1, "bytes": 1} | {
 }
 _SECONDS = {"": 1, "s": 1, "sec": 1, "ms": 1e-3, "us": 1e-6, "min": 60}
 
+_MOST_DIGITS = 60
+
 
 def parse_bytes(text: str) -> int:
     if re.fullmatch(r"\s*0[xX][0-9a-fA-F]{1,8}\s*", text):  # as a linker script has it
@@ -74,6 +76,6 @@ def _parse(text: str, units: Mapping[str, float], expected: str) -> float:
     plain = re.sub("[\N{MICRO SIGN}\N{GREEK SMALL LETTER MU}]", "u", text.strip().lower())
     plain = re.sub(r"^(0|\d+(?=,\d\d?(?!\d))),", r"\1.", plain)
     match = re.fullmatch(r"((?:\d{1,3}(?:,\d{3})+|\d{1,18}(?:_\d+)*)(?:\.\d+)?|\.\d+)\s*(\D*)", plain)
-    if not match or match[2] not in units:
+    if not match or match[2] not in units or len(match[1]) > _MOST_DIGITS:
         raise InputError(f"{text!r} is not {expected}.")
     return float(match[1].replace(",", "")) * units[match[2]]

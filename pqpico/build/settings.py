@@ -3,6 +3,7 @@
 import shlex
 from typing import Literal
 
+from pqpico import limits
 from pqpico.catalog.manifest import Keccak
 from pqpico.catalog.model import Frozen
 from pqpico.errors import InputError
@@ -11,7 +12,7 @@ DEFAULT_MESSAGE_BYTES = 8192
 """The longest message among NIST's ACVP vectors."""
 
 MAIN_SRAM_BYTES = 256 * 1024
-_LOWEST_MHZ, _HIGHEST_MHZ = 18, 200
+_LOWEST_MHZ, _HIGHEST_MHZ = int(limits.CHIP_CLOCK_MHZ.least), int(limits.CHIP_CLOCK_MHZ.most)
 
 
 class BuildSettings(Frozen):
@@ -46,7 +47,7 @@ class BuildSettings(Frozen):
             possible = [mhz for mhz in range(_LOWEST_MHZ, _HIGHEST_MHZ + 1) if can_make_clock(mhz)]
             nearest = min(possible, key=lambda mhz: abs(mhz - self.clock_mhz))
             raise InputError(f"The RP2040 cannot be set to {self.clock_mhz} MHz. The nearest is --clock {nearest}.")
-        if self.stack_bytes is not None and (self.stack_bytes % 8 or not 0 < self.stack_bytes < MAIN_SRAM_BYTES):
+        if self.stack_bytes is not None and (self.stack_bytes % 8 or limits.STACK_BYTES.problem(self.stack_bytes)):
             raise InputError(
                 f"--stack must be a multiple of 8 bytes and less than 256K, not {self.stack_bytes:,} bytes."
             )

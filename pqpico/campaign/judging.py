@@ -76,6 +76,15 @@ def stack_disagreement(outcome: Outcome) -> str | None:
     )
 
 
+def impossible_counts(outcome: Outcome) -> str | None:
+    """Each instruction takes a cycle or more, and code in flash is fetched from it."""
+    if (seen := outcome.call.witness) is None:
+        return None
+    is_fetched = outcome.image.settings.code != "flash" or seen.xip_accesses > 0
+    is_possible = is_fetched and seen.multiplies < seen.instructions < seen.cycles
+    return None if is_possible else f"{outcome}: {seen} is not possible."
+
+
 def counter_disagreement(outcome: Outcome) -> str | None:
     for name in ("cycles", "xip_accesses", "xip_misses"):
         counted, seen = getattr(outcome.call, name), getattr(outcome.call.witness, name, None)

@@ -1,5 +1,6 @@
 """Every input of a campaign. They follow from seed, scheme, operation and run, never from the implementation."""
 
+import functools
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
 
@@ -17,6 +18,8 @@ __all__ = ["Planner", "draw", "operations", "reader"]
 
 _SEEDED_CASES = 3
 _LONGEST_SEEDED_BYTES = 300
+_ANSWERS_KEPT = 32
+"""The oracle's latest. A key that serves every call is asked for again and again, so it stays among them."""
 
 _WORTH_DAMAGING = {
     "decaps": ("ct",),
@@ -47,20 +50,24 @@ class Planner:
     def __init__(self, scheme: Scheme, campaign: Campaign, seed: int, oracle: Oracle | None = None) -> None:
         self._scheme, self._campaign, self._seed = scheme, campaign, seed
         self._oracle = oracle or oracle_for(scheme)
-        self._answers: dict[tuple[object, ...], Values | None] = {}
+        self._answer = functools.lru_cache(_ANSWERS_KEPT)(lambda name, inputs: self._oracle.perform(name, dict(inputs)))
 
     def cases(self) -> list[Case]:
+        return list(self.each_case())
+
+    def each_case(self) -> Iterator[Case]:
         chosen = operations(self._scheme, self._campaign)
         once = [item.name for item in chosen if scope.runs_once(self._scheme, item, self._campaign)]
         cases = self.known_answers(chosen)
         for name in once:
             cases = _with_one_timed(cases, name)
+        yield from cases
         for operation in chosen:
             if operation.name not in once:
-                cases += [*self._seeded(operation), *self._damaged(operation)]
+                yield from self._seeded(operation)
+                yield from self._damaged(operation)
             if not any(case.run for case in cases if case.operation == operation.name):
-                cases += self.timed(operation)
-        return cases
+                yield from self.timed(operation)
 
     def known_answers(self, chosen: list[Operation]) -> list[Case]:
         is_full = self._campaign.name == "full"
@@ -69,11 +76,7 @@ class Planner:
         return cases + self._nistkat(chosen) if self._scheme.nistkat_sha256 else cases
 
     def _perform(self, operation: Operation, values: Values) -> Values | None:
-        inputs = _inputs_of(operation, values)
-        key = (operation.name, *inputs.values())
-        if key not in self._answers:
-            self._answers[key] = self._oracle.perform(operation.name, inputs)
-        return self._answers[key]
+        return self._answer(operation.name, tuple(_inputs_of(operation, values).items()))
 
     def _fresh_values(self, operation: Operation, label: Sequence[object], msg_bytes: int | None) -> Values:
         """Valid inputs for an operation, and the key pair behind them. With no length, lengths vary too."""

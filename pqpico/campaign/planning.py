@@ -3,8 +3,9 @@
 import functools
 import multiprocessing
 import signal
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
+from pathlib import Path
 
 from pqpico.build.image import Image
 from pqpico.campaign.plan import Planner
@@ -13,23 +14,26 @@ from pqpico.campaign.runner import ERRORS
 from pqpico.catalog import Scheme
 from pqpico.catalog.kernels import KernelScheme
 from pqpico.errors import PqpicoError
-from pqpico.runs.cases import Case
+from pqpico.runs.cases import Case, Stored, write
 from pqpico.runs.record import Campaign
 from pqpico.simulator.target import Simulator
 
 
-def with_oracles(schemes: Sequence[Scheme], campaign: Campaign, seed: int, jobs: int) -> dict[str, list[Case]]:
+def with_oracles(
+    schemes: Sequence[Scheme], campaign: Campaign, seed: int, jobs: int, folder: Path | None = None
+) -> dict[str, Iterable[Case]]:
+    """With a folder, the cases wait there and not in memory."""
     # A kernel's reference runs in a process of its own, which a pool's worker may not start.
-    pooled = [(scheme, campaign, seed) for scheme in schemes if not isinstance(scheme, KernelScheme)]
-    cases: dict[str, list[Case]] = {}
+    pooled = [(scheme, campaign, seed, folder) for scheme in schemes if not isinstance(scheme, KernelScheme)]
+    cases: dict[str, Iterable[Case]] = {}
     if min(jobs, len(pooled)) > 1:
         # A spawned process would run the caller's script again.
         with multiprocessing.get_context("fork").Pool(min(jobs, len(pooled)), _leave_signals_to_parent) as pool:
             cases.update(pool.starmap(_plan, pooled, chunksize=1))
-    return cases | dict(_plan(scheme, campaign, seed) for scheme in schemes if scheme.name not in cases)
+    return cases | dict(_plan(scheme, campaign, seed, folder) for scheme in schemes if scheme.name not in cases)
 
 
-def on_chip(scheme: Scheme, campaign: Campaign, seed: int, image: Image) -> list[Case]:
+def on_chip(scheme: Scheme, campaign: Campaign, seed: int, image: Image, folder: Path | None = None) -> Iterable[Case]:
     """A scheme with no oracle has its inputs made by one of its images."""
     with ExitStack() as stack:
 
@@ -39,14 +43,21 @@ def on_chip(scheme: Scheme, campaign: Campaign, seed: int, image: Image) -> list
             simulator.load(image)
             return simulator
 
-        return Planner(scheme, campaign, seed, judge_for(scheme, chip, campaign.timeout_s)).cases()
+        return _kept(Planner(scheme, campaign, seed, judge_for(scheme, chip, campaign.timeout_s)), scheme, folder)
 
 
-def _plan(scheme: Scheme, campaign: Campaign, seed: int) -> tuple[str, list[Case]]:
+def _plan(scheme: Scheme, campaign: Campaign, seed: int, folder: Path | None) -> tuple[str, Iterable[Case]]:
     try:
-        return scheme.name, Planner(scheme, campaign, seed).cases()
+        return scheme.name, _kept(Planner(scheme, campaign, seed), scheme, folder)
     except PqpicoError as error:
         raise ERRORS[error.exit_code](str(error)) from None  # a subclass may not survive pickling
+
+
+def _kept(planner: Planner, scheme: Scheme, folder: Path | None) -> Iterable[Case]:
+    if folder is None:
+        return planner.cases()
+    write(path := folder / f"{scheme.name}.jsonl", planner.each_case())
+    return Stored(path)
 
 
 def _leave_signals_to_parent() -> None:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from pqpico import catalog, resources
-from pqpico.catalog import Implementation, Operation, Scheme
+from pqpico import catalog, limits, resources
+from pqpico.catalog import Field, Implementation, Operation, Scheme
 from pqpico.errors import InputError, suggestion
-from pqpico.protocol.messages import MOST_FLASH_INPUT_BYTES
+from pqpico.protocol.messages import MOST_FLASH_INPUT_BYTES, MOST_SRAM_INPUT_BYTES
 from pqpico.runs.record import Campaign
 
 _QUICK_SHARE = 5
@@ -55,6 +55,32 @@ def with_work(implementations: Sequence[Implementation], campaign: Campaign) -> 
         for operation in operations(item.scheme, campaign):
             _check_messages(item.scheme, operation, campaign)
     return working
+
+
+def check_size(implementations: Sequence[Implementation], campaign: Campaign, builds: int = 1) -> None:
+    """Raises InputError if the run would be too large. A scheme's inputs are stored once for all its images."""
+    limits.RUNS.check("--runs", campaign.runs)
+    limits.MESSAGE_BYTES.check("--msg-bytes", campaign.msg_bytes)
+    calls, stored_bytes = 0, dict[tuple[str, str, int], int]()
+    for scheme in (item.scheme for item in implementations):
+        for operation in operations(scheme, campaign):
+            listed = campaign.messages[: campaign.runs] if operation.message else ()
+            for size in [0] if listed else message_sizes(scheme, operation, campaign):
+                count = len(listed) or runs(scheme, operation, campaign, size)
+                calls += count * builds
+                stored_bytes[scheme.name, operation.name, size] = count * _bytes_of_a_call(operation, size)
+    limits.TIMED_CALLS.check("The number of timed calls, over all images, operations and messages,", calls)
+    limits.PLANNED_BYTES.check("The size of the inputs and answers of all the calls", sum(stored_bytes.values()))
+
+
+def _bytes_of_a_call(operation: Operation, msg_bytes: int) -> int:
+    """At most. An input that goes into flash serves every call, and is stored once."""
+
+    def length(field: Field) -> int:
+        return msg_bytes if field.name == "msg" else field.max_bytes or field.min_bytes
+
+    in_sram = (size for size in map(length, operation.inputs) if size <= MOST_SRAM_INPUT_BYTES)
+    return sum(in_sram) + sum(map(length, operation.outputs))
 
 
 def _check_messages(scheme: Scheme, operation: Operation, campaign: Campaign) -> None:

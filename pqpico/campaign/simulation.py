@@ -3,11 +3,11 @@
 import functools
 import logging
 import platform
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib import metadata
 from pathlib import Path
 
-from pqpico import __version__, probes, resources, tools
+from pqpico import __version__, cache, probes, resources, tools
 from pqpico.build.builder import build_each
 from pqpico.build.image import Image
 from pqpico.build.linking import DoesNotFitError
@@ -119,6 +119,7 @@ def create_run(
 ) -> Run:
     """Several settings, all of one clock, make a sweep."""
     builds = [settings] if isinstance(settings, BuildSettings) else settings
+    scope.check_size(implementations, campaign, len(builds))
     images, misfits = build_all(implementations, builds, campaign)
     probe_image = probes.build_image(builds[0].clock_mhz)
     record = describe(implementations, images, campaign, seed, model, builds[0].clock_mhz)
@@ -127,18 +128,21 @@ def create_run(
     log.info("Working out the inputs and the expected answers")
     first = {image.record.scheme: image for image in reversed(images)}
     built = [scheme for name, scheme in shared_schemes(implementations).items() if name in first]
-    cases: dict[str, list[Case]] = {name: [] for name in record.schemes}
-    cases |= planning.with_oracles([scheme for scheme in built if scheme.oracle], campaign, seed, jobs)
-    for scheme in built:
-        if not scheme.oracle:
-            cases[scheme.name] = _plan_on_chip(record, scheme, first[scheme.name], campaign, seed)
-    return Run.create(out, record, [*images, probe_image], cases)
+    cases: dict[str, Iterable[Case]] = {name: [] for name in record.schemes}
+    with cache.scratch() as folder:
+        cases |= planning.with_oracles([scheme for scheme in built if scheme.oracle], campaign, seed, jobs, folder)
+        for scheme in built:
+            if not scheme.oracle:
+                cases[scheme.name] = _plan_on_chip(record, scheme, first[scheme.name], campaign, seed, folder)
+        return Run.create(out, record, [*images, probe_image], cases)
 
 
-def _plan_on_chip(record: RunRecord, scheme: Scheme, image: Image, campaign: Campaign, seed: int) -> list[Case]:
+def _plan_on_chip(
+    record: RunRecord, scheme: Scheme, image: Image, campaign: Campaign, seed: int, folder: Path
+) -> Iterable[Case]:
     record.warnings.append(f"{scheme.name} had no known answers. Its outputs were judged by {judge_name(scheme)}.")
     try:
-        return planning.on_chip(scheme, campaign, seed, image)
+        return planning.on_chip(scheme, campaign, seed, image, folder)
     except MisfitError as error:
         record.does_not_fit.append(error.misfit)
         return []

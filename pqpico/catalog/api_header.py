@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from pqpico import cache, tools
+from pqpico import cache, limits, tools
 from pqpico.errors import InputError
 from pqpico.sources.toolchain import Toolchain
 
@@ -51,6 +51,7 @@ class ApiHeader:
         sizes = dict(zip(macros, map(int, values[1:]), strict=False))
         if len(sizes) < len(macros) or min(sizes.values()) <= 0:
             raise InputError(f"{self.path}: {', '.join(names)} must all be more than 0.")
+        limits.FIELD_BYTES.check(f"{self.path}: the largest of {', '.join(names)}", max(sizes.values()))
         return sizes
 
     def _compile(self, text: str, *steps: str) -> str:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveFloat, PositiveInt, StringConstraints
+from pydantic import BaseModel, ConfigDict, PositiveInt, StringConstraints
 
+from pqpico import limits
 from pqpico.catalog.kinds import MAKES_INPUT_OF, MOST_FIELDS, OPERATIONS, Kind, Signature
 from pqpico.catalog.model import CAMPAIGNS, CampaignName, Field, Operation, Scheme
 from pqpico.errors import InputError, suggestion
@@ -15,10 +16,12 @@ from pqpico.files import read_toml
 _PAPER_RUNS = 30
 _GENERATOR_SEED_BYTES = 32
 
-_Length = NonNegativeInt | tuple[NonNegativeInt, NonNegativeInt]
+_Bytes = Annotated[int, limits.FIELD_BYTES.on_value]
+_Length = _Bytes | tuple[_Bytes, _Bytes]
+_Runs = Annotated[int, limits.RUNS.on_value]
 _OperationName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,15}$")]
 """It is part of a C identifier, and a request has 16 bytes for it."""
-_FieldName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$")]
+_FieldName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$", max_length=int(limits.NAME_LENGTH.most))]
 
 
 class _Table(BaseModel):
@@ -33,11 +36,11 @@ class FreeForm(_Table):
 
 
 class ParameterSet(_Table):
-    nist_level: int | None = None
+    nist_level: Annotated[int, limits.NIST_LEVEL.on_value] | None = None
     bytes: dict[str, _Length]
     coins: dict[str, _Length] = {}
-    typical_ms: dict[str, PositiveFloat]
-    too_big: dict[str, PositiveInt] = {}
+    typical_ms: dict[str, Annotated[float, limits.TYPICAL_MS.on_value]]
+    too_big: dict[str, Annotated[PositiveInt, limits.DEVICE_BYTES.on_value]] = {}
     campaigns: tuple[CampaignName, ...] | None = None
     nistkat_sha256: str | None = None
 
@@ -52,15 +55,16 @@ class Family(_Table):
     offers: tuple[str, ...] | None = None
     operations: dict[_OperationName, FreeForm] = {}
     encodings: dict[str, str] = {}
-    paper_runs: dict[str, PositiveInt] = {}
-    most_published: PositiveInt | None = None
-    msg_bytes: tuple[NonNegativeInt, ...] = ()
+    paper_runs: dict[str, _Runs] = {}
+    most_published: _Runs | None = None
+    msg_bytes: tuple[Annotated[int, limits.MESSAGE_BYTES.on_value], ...] = ()
     campaigns: tuple[CampaignName, ...] = CAMPAIGNS
     schemes: dict[str, ParameterSet]
 
 
 def checked_name(name: str, path: Path) -> str:
     """Names go into file names, CMake targets and CSV cells, so they are kept plain."""
+    limits.NAME_LENGTH.check(f"{path}: the length of the name {name[:40]!r}", len(name))
     if not re.fullmatch(r"[a-z0-9][a-z0-9_+-]*", name):
         raise InputError(f"{path}: the name {name!r} may have only a-z, 0-9, '-', '_' and '+'.")
     return name
@@ -91,6 +95,9 @@ def schemes_of(family: Family, family_name: str, path: Path) -> Iterator[Scheme]
             raise InputError(f"{path}: {name} needs bytes, coins or typical_ms for {error}.") from error
         if not family.oracle and len(on_chip) < len(operations):
             raise InputError(f"{path}: {name} leaves operations to the host, so it needs an oracle.")
+        for field in (field for item in operations.values() for field in (*item.inputs, *item.outputs)):
+            if not field.takes(field.min_bytes):
+                raise InputError(f"{path}: {name} has {field.length} bytes for {field.name}. Give the least first.")
         if unbounded := [field for item in operations.values() for field in item.outputs if field.max_bytes is None]:
             raise InputError(f"{path}: {name} needs bytes for the output {unbounded[0].name!r}.")
         yield Scheme(
@@ -129,7 +136,7 @@ def _signatures(family: Family, path: Path) -> dict[str, Signature]:
 def _operation(name: str, signature: Signature, family: Family, parameters: ParameterSet, on_chip: bool) -> Operation:
     coins = family.coins | parameters.coins
 
-    def limits(field: str) -> tuple[int, int | None]:
+    def bounds(field: str) -> tuple[int, int | None]:
         if field == "coins":
             is_seed = name in family.generator or not on_chip
             size = coins.get(name, _GENERATOR_SEED_BYTES) if is_seed else coins[name]
@@ -140,7 +147,7 @@ def _operation(name: str, signature: Signature, family: Family, parameters: Para
         return (size, size) if isinstance(size, int) else size
 
     def field(field: str) -> Field:
-        least, most = limits(field)
+        least, most = bounds(field)
         encoding = family.encodings.get(f"{name}.{field}") or family.encodings.get(field, "bytes")
         return Field(name=field, min_bytes=least, max_bytes=most, encoding=encoding)
 

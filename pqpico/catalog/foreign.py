@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from pqpico import limits
 from pqpico.catalog import kernels
 from pqpico.catalog.api_header import ApiHeader, Function
 from pqpico.catalog.families import Family, ParameterSet, schemes_of
@@ -165,7 +166,11 @@ def _with_adapter(manifest: Manifest, kind: Kind, header: ApiHeader, sizes: dict
         heap_bytes += 2 * (_SIGNED_MESSAGE_BYTES + sizes["sig"]) * (adapter == "attached")
     additions = tuple(f"PQ_{name}={value}" for name, value in defines.items())
     return manifest.adding(
-        PerScheme(files=(f"{{firmware}}/foreign/{adapter}.c",), defines=additions, heap_bytes=heap_bytes)
+        PerScheme(
+            files=(f"{{firmware}}/foreign/{adapter}.c",),
+            defines=additions,
+            heap_bytes=limits.HEAP_BYTES.check(f"The heap for {header.path}", heap_bytes),
+        )
     )
 
 

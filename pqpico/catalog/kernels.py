@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, StringConstraints, model_validator
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, StringConstraints, model_validator
 
 from pqpico.catalog.families import Family, FreeForm, ParameterSet, schemes_of
 from pqpico.catalog.manifest import Keccak, Manifest
@@ -13,6 +13,7 @@ from pqpico.catalog.model import Implementation, Scheme
 from pqpico.catalog.paths import Resolver
 from pqpico.catalog.selection import plain_name
 from pqpico.files import read_toml
+from pqpico.limits import KERNEL_BUFFER_BYTES, TYPICAL_MS
 
 FILE = "kernels.toml"
 
@@ -28,7 +29,6 @@ _CODES = {
     "int64": "q",
     "uint64": "Q",
 }
-_MOST_BUFFER_BYTES = 64 * 1024
 
 
 class _Table(BaseModel):
@@ -62,7 +62,7 @@ class Buffer(_Table):
             raise ValueError(f"range must be [least, greatest], within {self.type}")
         if self.modulus and (self.modulus - 1 > most or self.type == "uint64"):
             raise ValueError(f"{self.type} cannot be reduced by this modulus")
-        if self.count > _MOST_BUFFER_BYTES or self.layout.size > _MOST_BUFFER_BYTES:
+        if KERNEL_BUFFER_BYTES.problem(self.count) or KERNEL_BUFFER_BYTES.problem(self.layout.size):
             raise ValueError("a buffer may have at most 64 KiB")
         if self.name == "coins":
             raise ValueError("`coins` is the name of a call's random bytes")
@@ -80,7 +80,7 @@ class Kernel(_Table):
     includes: tuple[str, ...] = ()
     defines: tuple[str, ...] = ()
     keccak: Keccak | None = None
-    typical_ms: PositiveFloat = 1
+    typical_ms: Annotated[float, TYPICAL_MS.on_value] = 1
 
     @property
     def inputs(self) -> list[Buffer]:

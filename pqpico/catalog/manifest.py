@@ -1,11 +1,14 @@
 """An implementation's manifest.toml. docs/schemes.md explains it."""
 
 import fnmatch
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, NonNegativeInt
+from pydantic import BaseModel, ConfigDict
+
+from pqpico import limits
 
 Keccak = Literal["pqclean", "xkcp", "m0plus"]
+_HeapBytes = Annotated[int, limits.HEAP_BYTES.on_value]
 
 
 class _Additions(BaseModel):
@@ -20,7 +23,7 @@ class _Additions(BaseModel):
 class PerScheme(_Additions):
     """Its lists add to the manifest's, and its other keys replace the manifest's."""
 
-    heap_bytes: NonNegativeInt | None = None
+    heap_bytes: _HeapBytes | None = None
     campaigns: tuple[Literal["quick", "paper", "full"], ...] | None = None
 
 
@@ -28,7 +31,7 @@ class Manifest(_Additions):
     description: str = ""
     reference: bool = False
     schemes: tuple[str, ...] = ()
-    heap_bytes: NonNegativeInt = 16 * 1024
+    heap_bytes: _HeapBytes = 16 * 1024
     campaigns: tuple[Literal["quick", "paper", "full"], ...] | None = None
     """The campaigns that take it when no selector is given."""
     keccak: Keccak | None = None

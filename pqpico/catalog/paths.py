@@ -1,13 +1,17 @@
 """The paths in a manifest: from its folder or from a {source}, with wildcards and {one,of,several}."""
 
+import math
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from pqpico import resources
+from pqpico import limits, resources
 from pqpico.errors import InputError
 from pqpico.sources import pins
 from pqpico.sources.source import Located, Source
+
+_CHOICE = r"\{([^{},]*,[^{}]*)\}"
 
 
 class Resolver:
@@ -20,9 +24,13 @@ class Resolver:
         return list(dict.fromkeys(path for pattern in patterns for path in self._expand(pattern)))
 
     def _expand(self, pattern: str) -> Iterator[Path]:
-        if (literal := self._folder / pattern).exists():
+        choices = re.findall(_CHOICE, pattern)
+        limits.NESTING.check(f"{self._folder}: the number of {{,}} in {pattern[:40]}", len(choices))
+        ways = math.prod(choice.count(",") + 1 for choice in choices)
+        limits.ENTRIES.check(f"{self._folder}: the number of paths that {pattern[:40]} stands for", ways)
+        if os.path.exists(literal := self._folder / pattern):  # noqa: PTH110 (Path.exists raises for a long name)
             matches = [literal]
-        elif choice := re.search(r"\{([^{}]*,[^{}]*)\}", pattern):
+        elif choice := re.search(_CHOICE, pattern):
             matches = self.paths([pattern.replace(choice[0], option, 1) for option in choice[1].split(",")])
         else:
             base, relative = self._split(pattern)

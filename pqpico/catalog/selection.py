@@ -4,6 +4,7 @@ import fnmatch
 import re
 from collections.abc import Sequence
 
+from pqpico import limits
 from pqpico.catalog.model import Implementation, Operation, Scheme
 from pqpico.errors import InputError, suggestion
 
@@ -14,7 +15,7 @@ def squash(name: str) -> str:
 
 def plain_name(folder_name: str) -> str:
     """A name for a folder that was not named with us in mind."""
-    return re.sub(r"[^a-z0-9_+-]", "-", folder_name.lower()).strip("-_+") or "unnamed"
+    return re.sub(r"[^a-z0-9_+-]", "-", folder_name.lower())[: int(limits.NAME_LENGTH.most)].strip("-_+") or "unnamed"
 
 
 def choose(selector: str, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:

@@ -86,7 +86,9 @@ def main() -> None:
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no reason to stop
+        encoding, by_line = sys.stdout.encoding, sys.stdout.line_buffering or sys.stdout.write_through
+        # A name that the terminal cannot show is no reason to stop.
+        sys.stdout = output.PlainText(sys.stdout.buffer, encoding, "backslashreplace", line_buffering=by_line)
     try:
         app(prog_name="pqpico")
     except PqpicoError as error:

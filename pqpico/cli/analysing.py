@@ -1,13 +1,12 @@
 """`report`, `import` and `reconcile`. They read run folders, and need no compiler and no Renode."""
 
-import math
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from pqpico import units
+from pqpico import limits, units
 from pqpico.catalog import selection
 from pqpico.cli import device, output
 from pqpico.cli import options as o
@@ -47,13 +46,15 @@ def report(
     options = Options(device.supply(voltage, current, battery or ()))
     if deadline:
         options = options._replace(
-            deadlines_s=[device.positive("--deadline", text, units.parse_seconds) for text in deadline]
+            deadlines_s=[
+                device.positive("--deadline", text, units.parse_seconds, limits.DEADLINE_S) for text in deadline
+            ]
         )
     runs = [open_run(name) for name in names or [str(LATEST)]]
     page = out or next((run.path for run in runs if run.path != PAPER), Path()) / "report.html"
     # A run on a board is shown beside the simulated run that it replayed, if that is still there.
-    if len(runs) == 1 and (replayed := runs[0].record.replay_of) and (Path(replayed) / "run.json").exists():
-        runs.insert(0, open_run(replayed))
+    if len(runs) == 1 and (replayed := runs[0].replayed()):
+        runs.insert(0, replayed)
     if page.is_dir():
         page /= "report.html"
     if page.exists() and page.suffix.lower() not in (".html", ".htm"):
@@ -73,8 +74,8 @@ def import_logs(
     from pqpico.analysis import importing
     from pqpico.analysis.summary import summarise
 
-    if not 0 < clock <= 1000:
-        raise InputError(f"--clock is {clock:g}. Give it in MHz, such as 125.")
+    if problem := limits.IMPORT_CLOCK_MHZ.problem(clock):
+        raise InputError(f"--clock {problem}. Give it in MHz, such as 125.")
     run = importing.import_logs(files, clock, out, credit)
     for warning in run.record.warnings:
         output.say(f"Warning: {warning}")
@@ -101,8 +102,7 @@ def reconcile(
     from pqpico.analysis import reconcile as analysis
     from pqpico.analysis.runs import open_run
 
-    if math.isnan(tolerance):
-        raise InputError("--tolerance must be a number.")
+    limits.TOLERANCE_PERCENT.check("--tolerance", tolerance)
     result = analysis.reconcile(open_run(simulated), open_run(measured))
     if only and result.rows:
         chosen = selection.choose_all(only, [(row.scheme, row.impl) for row in result.rows])

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from pqpico import catalog
+from pqpico import catalog, limits
+from pqpico.cli import options as o
 from pqpico.cli import output
 from pqpico.errors import CheckError
 
@@ -19,7 +20,9 @@ _PASSES = 4
 
 
 def bench(
-    runs: Annotated[int, Option(metavar="N", min=1, help="Signatures for each core.")] = 8,
+    runs: Annotated[
+        int, Option(metavar="N", callback=o.within(limits.BENCH_RUNS), help="Signatures for each core.")
+    ] = 8,
     inspection: Annotated[bool, Option("--inspection", help="Measure only what `profile` and `ct` cost.")] = False,
 ) -> None:
     """Measure the simulator's own speed on ML-DSA-65 signing, beside rp2040js and Renode's untimed core."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
-from pqpico import catalog
+from pqpico import catalog, limits
 from pqpico.build.settings import BuildSettings
 from pqpico.catalog import Field, Operation, Scheme, Values
 from pqpico.cli import options as o
@@ -51,7 +51,7 @@ def call(
     too_big = operation_name.lower() in scheme.too_big
     operation = scheme.host_operations[operation_name.lower()] if too_big else scheme.operation(operation_name)
     inputs = read_inputs(scheme, operation, assignments or [], seed)
-    msg_bytes = len(inputs.get("msg", b""))
+    msg_bytes = limits.MESSAGE_BYTES.check("The length of msg", len(inputs.get("msg", b"")))
     settings = settings.for_message(msg_bytes)
     model = o.timing_model(multiplier, flash_wait_states)
     warm = cache == o.CacheState.warm and not operation.is_slow

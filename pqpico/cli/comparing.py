@@ -1,12 +1,12 @@
 """`compare`. It reads run folders, and needs no compiler and no Renode."""
 
-import math
 from dataclasses import asdict, replace
 from enum import StrEnum
 from typing import Annotated
 
 from typer import Argument, Option
 
+from pqpico import limits
 from pqpico.catalog import selection
 from pqpico.cli import options as o
 from pqpico.cli import output
@@ -39,7 +39,7 @@ def compare(
     from pqpico.analysis.runs import open_run
     from pqpico.analysis.summary import summarise
 
-    if not math.isfinite(tolerance) or tolerance <= -100:
+    if limits.TOLERANCE_PERCENT.check("--tolerance", tolerance) <= -100:
         raise InputError(f"--tolerance is {tolerance:g}, and must be a percentage above -100.")
     if (new is None) == (baseline_impl is None):
         raise InputError("Name two runs, OLD and NEW, or one run and --baseline-impl.")

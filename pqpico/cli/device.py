@@ -5,8 +5,9 @@ from typing import Annotated, TypeVar
 
 from typer import Option
 
-from pqpico import units
+from pqpico import limits, units
 from pqpico.analysis.energy import BATTERIES, Battery, Supply
+from pqpico.cli import options as o
 from pqpico.errors import InputError
 
 _Amount = TypeVar("_Amount", int, float)
@@ -17,17 +18,16 @@ Current = Annotated[str, Option(metavar="CURRENT", help="What the chip draws whi
 
 def supply(voltage: str, current: str, batteries: Sequence[str] = ()) -> Supply:
     """A battery is taken to be at the supply's voltage."""
-    volts = positive("--voltage", voltage, units.parse_volts)
-    capacities = [positive("--battery", text, units.parse_milliamp_hours) for text in batteries]
+    volts = positive("--voltage", voltage, units.parse_volts, limits.VOLTS)
+    capacities = [positive("--battery", text, units.parse_milliamp_hours, limits.BATTERY_MAH) for text in batteries]
     own = tuple(Battery("Your battery", mah, volts) for mah in capacities)
-    return Supply(volts, positive("--current", current, units.parse_amps), own or BATTERIES)
+    return Supply(volts, positive("--current", current, units.parse_amps, limits.AMPS), own or BATTERIES)
 
 
-def positive(option: str, text: str, parse: Callable[[str], _Amount]) -> _Amount:
-    try:
-        amount = parse(text)
-    except InputError as error:
-        raise InputError(f"{option}: {error}") from None
-    if amount <= 0:
-        raise InputError(f"{option} is {text}, and must be more than nothing.")
-    return amount
+def positive(option: str, text: str, parse: Callable[[str], _Amount], limit: limits.Limit) -> _Amount:
+    def more_than_nothing(text: str) -> _Amount:
+        if (amount := parse(text)) <= 0:
+            raise InputError(f"it is {text}, and must be more than nothing.")
+        return amount
+
+    return o.amount(option, text, more_than_nothing, limit)

@@ -1,23 +1,26 @@
 """`exec` and `probe`."""
 
+import codecs
 import sys
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
-from pqpico import units
+from pqpico import limits, units
 from pqpico.cli import inspection_output as shown
 from pqpico.cli import options as o
 from pqpico.cli import output
 from pqpico.errors import CheckError, InputError
+from pqpico.spool import Spool
 
 if TYPE_CHECKING:
     from pqpico.inspection.brief import Tool
     from pqpico.probes import Verdict
     from pqpico.simulator.machine import Event
 
+_COLUMNS = ("cycles", "instructions", "stack_bytes", "xip_misses")
 _ENDINGS = {
     "breakpoint": "at a breakpoint",
     "asleep": "asleep for good",
@@ -27,6 +30,7 @@ _ENDINGS = {
 
 
 def execute(
+    context: Context,
     file: Annotated[Path, Argument(metavar="FILE", help="An ELF or UF2 file for the RP2040.")],
     measure: Annotated[
         list[str] | None,
@@ -59,7 +63,7 @@ def execute(
     from pqpico.simulator import execution
     from pqpico.simulator.machine import Machine
 
-    limit = None if max_cycles is None else units.parse_count(max_cycles)
+    limit = None if max_cycles is None else o.amount("--max-cycles", max_cycles, units.parse_count, limits.MAX_CYCLES)
     options = execution.Options(o.timing_model(multiplier, flash_wait_states), measure or (), limit)
     firmware = execution.Firmware.read(file)
     firmware.addresses_of(options.measure)  # a mistyped name is reported before Renode starts
@@ -69,25 +73,32 @@ def execute(
         raise InputError("One run either makes a profile or follows secrets. Ask for one of the two.")
     if declarations and not (profiles or checks):
         raise InputError("--declarations needs --profile or --ct.")
-    files, budget_bytes = shown.Files(html, callgrind, speedscope, save), units.parse_bytes(sram_budget)
+    files, budget_bytes = shown.Files(html, callgrind, speedscope, save), shown.budget_bytes(sram_budget)
     old = Profile.read(against) if against else None
     inspection = None
     if profiles or checks:
         tool: Tool = "profile" if profiles else "leaks"
         inspection = ProgramInspection(tool, firmware, options.measure, declarations or (), secret or ())
-    printed = bytearray()
+    calls, printed = context.with_resource(Spool()), context.with_resource(Spool(batch=16))
+    decoder, printed_bytes = codecs.getincrementaldecoder("utf-8")("replace"), 0
     reports: list[Event] = []
     stream = sys.stderr.buffer if as_json else sys.stdout.buffer
 
     def show(data: bytes) -> None:
+        nonlocal printed_bytes
         stream.write(data)
         stream.flush()
-        printed.extend(data if as_json else b"")
+        if as_json and data:
+            printed_bytes = limits.KEPT_OUTPUT_BYTES.check("The output to keep for --json", printed_bytes + len(data))
+            printed.append(decoder.decode(data))
+
+    def called(call: execution.Call) -> None:
+        calls.append(call if as_json else (call["symbol"], *(f"{call[column]:,}" for column in _COLUMNS)))
 
     with Machine() as machine:
         if inspection:
             options = replace(options, commands=inspection.brief.commands(machine, each_call=False))
-        result = execution.execute(machine, firmware, options, show, output.say, reports.append)
+        result = execution.execute(machine, firmware, options, show, output.say, reports.append, called)
 
     # A program that failed is reported as that, whatever had been seen inside it by then.
     seen = inspection if not result.error else None
@@ -100,16 +111,15 @@ def execute(
         about: dict[str, object] = {"source": "simulated", "projection": options.model.is_projection}
         about |= {"profile": shown.profile_json(made, old)} if made else {}
         about |= {"ct": leaks.model_dump(mode="json")} if leaks else {}
-        output.print_json(asdict(result) | {"output": printed.decode(errors="replace")} | about)
+        printed.append(decoder.decode(b"", final=True))
+        output.print_long_json(asdict(result) | about, lists={"calls": calls}, texts={"output": printed})
     elif made:
         shown.print_profile(made, old, top, annotate or ())
     elif leaks:
         print(f"{file}: {shown.count_of(leaks)} ({leaks.secret_instructions:,} simulated instructions on secrets)")
         shown.print_leaks(leaks)
-    elif result.calls:
-        columns = ("cycles", "instructions", "stack_bytes", "xip_misses")
-        rows = [(str(call["symbol"]), *(f"{call[column]:,}" for column in columns)) for call in result.calls]
-        output.print_table(("symbol", *columns), rows, text_columns=1)
+    elif calls:
+        output.print_table(("symbol", *_COLUMNS), calls, text_columns=1)
     output.say(
         f"Stopped {_ENDINGS[result.ended]}, after {result.cycles:,} simulated cycles ({result.time_us / 1000:,.3f} ms)."
     )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from pqpico import units
+from pqpico import limits, units
 from pqpico.analysis import links
 from pqpico.cli import options as o
 from pqpico.cli import output
@@ -34,8 +34,13 @@ def fit(
     deadline: Annotated[str | None, Option(metavar="TIME", help="For each operation's 99th percentile.")] = None,
     energy: Annotated[str | None, Option("--energy", metavar="ENERGY", help="For each operation, as 5mJ.")] = None,
     link: Annotated[str | None, Option(metavar="lora|ble|mtu|SIZE", help="What one frame holds.")] = None,
-    frames: Annotated[int | None, Option(metavar="N", min=1, help="Frames for a message.  [default: 1]")] = None,
-    level: Annotated[int | None, Option(metavar="N", min=1, max=5, help="The least NIST security level.")] = None,
+    frames: Annotated[
+        int | None, Option(metavar="N", callback=o.within(limits.FRAMES), help="Frames for a message.  [default: 1]")
+    ] = None,
+    level: Annotated[
+        int | None,
+        Option(metavar="N", min=1, callback=o.within(limits.NIST_LEVEL), help="The least NIST security level."),
+    ] = None,
     msg_bytes: Annotated[str | None, Option(metavar="SIZE", help="The message, such as a firmware image.")] = None,
     clock: Annotated[str | None, Option(metavar="MHZ", help="Project to a chip with this clock.")] = None,
     multiplier: Annotated[int | None, Option(metavar="1|32", help="Project to a chip with this multiplier.")] = None,
@@ -55,15 +60,19 @@ def fit(
     if multiplier is not None:
         o.timing_model(multiplier, None)
     device = analysis.Device(
-        ram_bytes=None if ram is None else positive("--ram", ram, units.parse_bytes),
-        flash_bytes=None if flash is None else positive("--flash", flash, units.parse_bytes),
-        deadline_s=None if deadline is None else positive("--deadline", deadline, units.parse_seconds),
-        energy_j=None if energy is None else positive("--energy", energy, units.parse_joules),
+        ram_bytes=None if ram is None else positive("--ram", ram, units.parse_bytes, limits.DEVICE_BYTES),
+        flash_bytes=None if flash is None else positive("--flash", flash, units.parse_bytes, limits.DEVICE_BYTES),
+        deadline_s=None
+        if deadline is None
+        else positive("--deadline", deadline, units.parse_seconds, limits.DEADLINE_S),
+        energy_j=None if energy is None else positive("--energy", energy, units.parse_joules, limits.ENERGY_J),
         frame_bytes=None if link is None else _frame_bytes(link),
         frames=frames or 1,
         level=level,
-        msg_bytes=None if msg_bytes is None else units.parse_bytes(msg_bytes),
-        clock_mhz=None if clock is None else positive("--clock", clock, units.parse_megahertz),
+        msg_bytes=None
+        if msg_bytes is None
+        else o.amount("--msg-bytes", msg_bytes, units.parse_bytes, limits.DEVICE_BYTES),
+        clock_mhz=None if clock is None else positive("--clock", clock, units.parse_megahertz, limits.CLOCK_MHZ),
         multiplier=multiplier,
         supply=supply(voltage, current),
     )
@@ -84,7 +93,7 @@ def fit(
 
 def _frame_bytes(link: str) -> int:
     if link.strip()[:1].isdigit():
-        return positive("--link", link, units.parse_bytes)
+        return positive("--link", link, units.parse_bytes, limits.DEVICE_BYTES)
     if (name := link.strip().lower()) not in links.LINKS:
         raise InputError(
             f"--link is {link!r}. Choose from {', '.join(links.LINKS)}, or give a frame's payload in bytes."

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from pqpico import catalog, units
+from pqpico import catalog
 from pqpico.build.settings import BuildSettings
 from pqpico.cli import options as o
 from pqpico.cli import output
@@ -48,7 +48,7 @@ def handshake(
     suite = choose(catalog.load(scheme_dir or ()), kem, sig, aead)
     model = o.timing_model(multiplier, flash_wait_states)
     timing = Timing(cache == o.CacheState.warm, o.timeout_seconds(timeout))
-    planned = Handshake(suite, seed, message_bytes := units.parse_bytes(msg_bytes))
+    planned = Handshake(suite, seed, message_bytes := o.message_bytes(msg_bytes))
 
     images = measuring.build_images(suite, settings)
     with Simulator(model) as simulator:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from pqpico import catalog, units
+from pqpico import catalog, limits
 from pqpico.build.settings import BuildSettings
 from pqpico.cli import inspection_output as shown
 from pqpico.cli import options as o
@@ -35,7 +35,9 @@ def profile(
     sram_budget: shown.SramBudget = shown.SRAM_BUDGET,
     declarations: shown.DeclarationFiles = None,
     seed: o.Seed = 0,
-    run: Annotated[int, Option(metavar="N", min=1, help="Take the inputs of this run of `sim`.")] = 1,
+    run: Annotated[
+        int, Option(metavar="N", callback=o.within(limits.RUNS), help="Take the inputs of this run of `sim`.")
+    ] = 1,
     msg_bytes: Annotated[str | None, Option(metavar="SIZE", help="The length of the message.")] = None,
     cache: o.Cache = o.CacheState.warm,
     timeout: o.Timeout = None,
@@ -57,10 +59,10 @@ def profile(
     operation = implementation.scheme.operation(operation_name)
     campaign = Campaign(operations=(operation.name,), runs=run, cache=cache.value, timeout_s=o.timeout_seconds(timeout))
     if msg_bytes is not None:
-        campaign = campaign.model_copy(update={"msg_bytes": units.parse_bytes(msg_bytes), "names_msg_bytes": True})
+        campaign = campaign.model_copy(update={"msg_bytes": o.message_bytes(msg_bytes), "names_msg_bytes": True})
     scope.with_work([implementation], campaign)
     settings = settings.for_message(longest_message(campaign))
-    budget_bytes = units.parse_bytes(sram_budget)
+    budget_bytes = shown.budget_bytes(sram_budget)
     files = shown.Files(html, callgrind, speedscope, save)
     is_file = against is not None and (Path(against).exists() or against.endswith(".json"))
     old = Profile.read(Path(against)) if against and is_file else None
@@ -70,7 +72,7 @@ def profile(
 
         def profiled(item: catalog.Implementation, settings: BuildSettings) -> Profile:
             subject = Subject(simulator, item, settings, declarations or ())
-            case = subject.cases(item.scheme.operation(operation.name), campaign, seed)[-1]
+            case = subject.last_case(item.scheme.operation(operation.name), campaign, seed)
             return subject.profile(case, campaign, budget_bytes)
 
         result = profiled(implementation, settings)
@@ -102,10 +104,20 @@ def ct(
         list[str] | None, Option("--operation", metavar="OP", help="Only this operation; may be repeated.")
     ] = None,
     runs: Annotated[
-        int | None, Option(metavar="N", min=1, help="Calls in which secrets are followed.  [default: 2; 1 if slow]")
+        int | None,
+        Option(
+            metavar="N",
+            callback=o.within(limits.INSPECTED_CALLS),
+            help="Calls in which secrets are followed.  [default: 2; 1 if slow]",
+        ),
     ] = None,
     secrets: Annotated[
-        int | None, Option(metavar="N", min=0, help="Secrets to time; 0 for none.  [default: 16; 3 if slow]")
+        int | None,
+        Option(
+            metavar="N",
+            callback=o.within(limits.SECRETS),
+            help="Secrets to time; 0 for none.  [default: 16; 3 if slow]",
+        ),
     ] = None,
     declarations: shown.DeclarationFiles = None,
     seed: o.Seed = 0,

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from pqpico import limits, units
+from pqpico.cli import options as o
 from pqpico.cli import output
 from pqpico.errors import InputError, suggestion
 from pqpico.files import write_atomically
@@ -19,7 +21,9 @@ if TYPE_CHECKING:
 TOP_ROWS = 20
 SRAM_BUDGET = "16K"
 
-Top = Annotated[int, Option(metavar="N", min=0, help="Rows to show of each long table; 0 for all.")]
+Top = Annotated[
+    int, Option(metavar="N", callback=o.within(limits.ROWS_SHOWN), help="Rows to show of each long table; 0 for all.")
+]
 Annotate = Annotated[
     list[str] | None, Option(metavar="FUNCTION", help="Show this function's instructions; a glob; may be repeated.")
 ]
@@ -33,6 +37,10 @@ SramBudget = Annotated[str, Option(metavar="SIZE", help="The most code to propos
 DeclarationFiles = Annotated[
     list[Path] | None, Option("--declarations", metavar="FILE", help="A further inspect.toml; may be repeated.")
 ]
+
+
+def budget_bytes(sram_budget: str) -> int:
+    return o.amount("--sram-budget", sram_budget, units.parse_bytes, limits.DEVICE_BYTES)
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,16 @@ import inspect
 from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
-from typer import Argument, Option
+from typer import Argument, CallbackParam, Option
 
-from pqpico import units
+from pqpico import limits, units
 from pqpico.build.settings import DEFAULT_MESSAGE_BYTES, BuildSettings
 from pqpico.errors import InputError
-from pqpico.protocol.messages import MOST_DEADLINE_US
 from pqpico.simulator.timing import TimingModel
+
+_Amount = TypeVar("_Amount", int, float)
 
 
 class CacheState(StrEnum):
@@ -33,13 +34,35 @@ class CodePlace(StrEnum):
     sram = "sram"
 
 
+def within(limit: limits.Limit) -> Callable[..., Any]:
+    """The callback of an option that is a number."""
+
+    def check(option: CallbackParam, value: Any) -> Any:
+        return limit.check(option.opts[0], value)
+
+    return check
+
+
+def amount(option: str, text: str, parse: Callable[[str], _Amount], limit: limits.Limit) -> _Amount:
+    """The value of an option that may have a unit."""
+    try:
+        value = parse(text)
+    except InputError as error:
+        raise InputError(f"{option}: {error}") from None
+    return limit.check(option, value)
+
+
+def message_bytes(text: str) -> int:
+    return amount("--msg-bytes", text, units.parse_bytes, limits.MESSAGE_BYTES)
+
+
 Selectors = Annotated[
     list[str] | None,
     Argument(metavar="[SEL]...", help="ml-kem-768, ml-kem-768:clean, or a glob such as 'ml-dsa-*'."),
 ]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON, and nothing else.")]
 Out = Annotated[Path | None, Option(metavar="DIR", help="The run folder to make.  [default: runs/<time>-<source>]")]
-Seed = Annotated[int, Option(help="Decides every input.")]
+Seed = Annotated[int, Option(callback=within(limits.SEED), help="Decides every input.")]
 Cache = Annotated[CacheState, Option(help="The state of the flash cache when a call is timed.")]
 Timeout = Annotated[str | None, Option(metavar="TIME", help="The chip's time after which a call counts as hung.")]
 
@@ -57,7 +80,8 @@ SchemeDirs = Annotated[list[Path] | None, Option("--scheme-dir", metavar="DIR", 
 
 Multiplier = Annotated[int, Option(metavar="1|32", help="Project to a chip whose multiplier takes this many cycles.")]
 FlashWaitStates = Annotated[
-    int | None, Option(metavar="N", min=0, max=255, help="Project to a chip with plain flash and no cache.")
+    int | None,
+    Option(metavar="N", callback=within(limits.WAIT_STATES), help="Project to a chip with plain flash and no cache."),
 ]
 BoardProfile = Annotated[
     Path | None, Option(metavar="FILE", help="Timing parameters that `calibrate` fitted to a board.")
@@ -136,6 +160,6 @@ def timing_model(multiplier: int, flash_wait_states: int | None, board: Path | N
 def timeout_seconds(timeout: str | None) -> float | None:
     if timeout is None:
         return None
-    if not 0.001 <= (seconds := units.parse_seconds(timeout)) <= MOST_DEADLINE_US / 1e6:
-        raise InputError(f"--timeout is {timeout}, and must be from 1ms to {MOST_DEADLINE_US // 10**6}s.")
+    if limits.TIMEOUT_S.problem(seconds := units.parse_seconds(timeout)):
+        raise InputError(f"--timeout is {timeout}, and must be from 1ms to {limits.TIMEOUT_S.most}s.")
     return seconds

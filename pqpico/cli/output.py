@@ -1,11 +1,13 @@
 """Results go to standard output; progress and messages go to standard error. Without a terminal, nothing animates."""
 
+import io
 import json
 import logging
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
@@ -13,9 +15,20 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 _PLAIN_PROGRESS_EVERY_S = 20
 _FIRST_ESTIMATE_AT = 0.05
 
+_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(0x20), *range(0x7F, 0xA0)) if chr(code) not in "\n\t"}
+"""A terminal would obey these, and they may come from someone else's file."""
+
+
+class PlainText(io.TextIOWrapper):
+    """For standard output. It shows a control character by its number."""
+
+    def write(self, text: str) -> int:
+        super().write(text.translate(_CONTROLS))
+        return len(text)
+
 
 def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    print(message.translate(_CONTROLS), file=sys.stderr, flush=True)
 
 
 def log_to_stderr() -> None:
@@ -28,11 +41,34 @@ def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
 
 
+def print_long_json(
+    fields: Mapping[str, object], lists: Mapping[str, Iterable[object]], texts: Mapping[str, Iterable[str]]
+) -> None:
+    """One object, some of whose fields come an item or a piece of text at a time, and are never whole in memory."""
+    write = sys.stdout.write
+    write(
+        json.dumps({name: value for name, value in fields.items() if name not in lists}, indent=2).removesuffix("\n}")
+    )
+    for name, items in lists.items():
+        write(f',\n  "{name}": [')
+        for number, item in enumerate(items):
+            write(f"{',' if number else ''}\n    {json.dumps(item)}")
+        write("\n  ]")
+    for name, pieces in texts.items():
+        write(f',\n  "{name}": "')
+        for piece in pieces:
+            write(json.dumps(piece)[1:-1])
+        write('"')
+    write("\n}\n")
+
+
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int) -> None:
     """The first columns are text, set left; the rest are figures, set right. No cell is ever cut short."""
-    table = [headings, *rows]
-    widths = [max(len(row[column]) for row in table) for column in range(len(headings))]
-    for row in table:
+    rows = list(rows) if isinstance(rows, Iterator) else rows  # they are read twice
+    widths = list(map(len, headings))
+    for row in rows:
+        widths = list(map(max, widths, map(len, row)))
+    for row in chain([headings], rows):
         cells = (
             cell.ljust(width) if column < text_columns else cell.rjust(width)
             for column, (cell, width) in enumerate(zip(row, widths, strict=True))

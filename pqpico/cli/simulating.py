@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Context, Option
 
-from pqpico import catalog, tools, units
+from pqpico import catalog, limits, tools
 from pqpico.build.settings import BuildSettings
 from pqpico.cli import options as o
 from pqpico.cli import output
@@ -28,11 +28,14 @@ class CampaignName(StrEnum):
 
 
 Operations = Annotated[list[str] | None, Option(metavar="OP", help="Only this operation; may be repeated.")]
-Runs = Annotated[int | None, Option(metavar="N", min=1, help="Timed calls of each operation.")]
+Runs = Annotated[int | None, Option(metavar="N", callback=o.within(limits.RUNS), help="Timed calls of each operation.")]
 MsgBytes = Annotated[
     str | None, Option(metavar="N", help="The length of the timed message.  [default: 128, or the family's own]")
 ]
-Jobs = Annotated[int | None, Option(metavar="N", min=1, help="Images at a time.  [default: the number of cores]")]
+Jobs = Annotated[
+    int | None,
+    Option(metavar="N", callback=o.within(limits.JOBS), help="Images at a time.  [default: the number of cores]"),
+]
 
 
 @o.builds()
@@ -78,6 +81,8 @@ def sim(
         chosen = [replace(item, scheme=schemes[item.scheme.name]) for item in chosen]
         part, chosen = estimating.shard_of(chosen, plan, *_parse_shard(shard))
 
+    scope.check_size(chosen, plan)
+
     if resume and (run := Run.to_resume(out)):
         restated = any(
             (source := context.get_parameter_source(name)) and source.name == "COMMANDLINE"
@@ -112,7 +117,7 @@ def campaign_of(
         name=name.value,
         operations=tuple(item.strip().lower().replace("-", "_") for items in operations for item in items.split(",")),
         runs=runs,
-        msg_bytes=DEFAULT_MSG_BYTES if msg_bytes is None else units.parse_bytes(msg_bytes),
+        msg_bytes=DEFAULT_MSG_BYTES if msg_bytes is None else o.message_bytes(msg_bytes),
         names_msg_bytes=msg_bytes is not None,
         messages=read_messages(messages) if messages else (),
         cache=cache.value,
@@ -127,10 +132,10 @@ def longest_message(campaign: "Campaign") -> int:
 
 
 def _parse_shard(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"\s*(\d{1,4})\s*/\s*(\d{1,4})\s*", text)
+    match = re.fullmatch(r"\s*(\d{1,18})\s*/\s*(\d{1,18})\s*", text)
     if not match or not 1 <= int(match[1]) <= int(match[2]):
         raise InputError(f"--shard is {text!r}. Give I/N, with I from 1 to N, such as 2/4.")
-    return int(match[1]), int(match[2])
+    return int(match[1]), limits.SHARDS.check("The N of --shard", int(match[2]))
 
 
 def _check_resumable(path: Path, stored: "RunRecord", asked: "RunRecord | None") -> None:

@@ -55,6 +55,7 @@ def sweep(
         settings.model_copy(update={"code": code, "lto": lto == "on", "opt": opt}) for code, lto, opt in ways
     )
     chosen, jobs = scope.implementations(catalog.load(scheme_dir or ()), selectors, plan), jobs or tools.cores()
+    scope.check_size(chosen, plan, len(builds))
     check_free(out)
     output.say(estimating.announcement(chosen, plan, jobs, len(builds)))
     run = simulation.create_run(chosen, list(builds), plan, seed, o.timing_model(1, None), out, jobs)

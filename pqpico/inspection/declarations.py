@@ -8,7 +8,7 @@ from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
-from pqpico import resources
+from pqpico import limits, resources
 from pqpico.catalog import Implementation, Scheme
 from pqpico.catalog.model import Frozen
 from pqpico.catalog.selection import squash
@@ -37,6 +37,8 @@ class Data(NamedTuple):
             raise ValueError(f"{text!r} is not of the form r0, r1[0:32], r0[0:r1], sk[32:64] or key")
         name, sliced, start, end, register = match.groups()
         data = Data(name, bool(sliced), int(start or "0", 0), int(end, 0) if end else None, _REGISTERS.get(register))
+        if problem := limits.FIELD_BYTES.problem(max(abs(data.start), abs(data.end or 0))):
+            raise ValueError(f"a bound in {text[:40]!r} {problem}")
         if data.register is not None and sliced and not register and (data.end or 0) <= data.start:
             raise ValueError(f"{text!r} must say where the bytes end, as {name}[0:32] does")
         return data
@@ -162,12 +164,13 @@ class Declarations(_Strict):
         return next((name for name, patterns in self.groups.items() if names_function(patterns, function)), None)
 
 
-def _with_included(paths: Iterable[Path], seen: set[Path]) -> Iterator[Declarations]:
+def _with_included(paths: Iterable[Path], seen: set[Path], depth: int = 0) -> Iterator[Declarations]:
     for path in paths:
+        limits.NESTING.check(f"At {path}, the depth of `include`", depth)
         if path.resolve() not in seen:
             seen.add(path.resolve())
             yield (file := read_toml(path, Declarations))
-            yield from _with_included((path.parent / name for name in file.include), seen)
+            yield from _with_included((path.parent / name for name in file.include), seen, depth + 1)
 
 
 def matches(name: str, patterns: Iterable[str]) -> bool:

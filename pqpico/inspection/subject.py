@@ -1,5 +1,6 @@
 """An implementation's image in the simulator, to be inspected call by call."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -49,6 +50,11 @@ class Subject:
         """The timed calls of `sim`, for the first length of message."""
         planner = Planner(self.implementation.scheme, campaign, seed, self._judge)
         return list(islice(planner.timed(operation), campaign.runs))
+
+    def last_case(self, operation: Operation, campaign: Campaign, seed: int) -> Case:
+        """The last of `cases`, without keeping the others."""
+        planner = Planner(self.implementation.scheme, campaign, seed, self._judge)
+        return deque(islice(planner.timed(operation), campaign.runs), maxlen=1)[0]
 
     def entry_of(self, operation: Operation) -> int:
         return self.symbols.elf.symbols[f"pq_run_{operation.name}"] & ~1

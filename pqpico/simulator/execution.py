@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pqpico import limits
 from pqpico.build import elf, uf2
 from pqpico.build.elf import Elf
 from pqpico.build.program import Program
@@ -12,6 +13,9 @@ from pqpico.errors import InputError, suggestion
 from pqpico.files import read_input
 from pqpico.simulator.machine import EndedError, Event, Machine
 from pqpico.simulator.timing import TimingModel
+
+Call = dict[str, int | str]
+"""A measured call: its symbol and its figures."""
 
 _HARD_FAULT = 3
 _BOOT2_BYTES = 256
@@ -84,7 +88,7 @@ class Execution:
     cycles: int = 0
     instructions: int = 0
     time_us: float = 0
-    calls: list[dict[str, int | str]] = field(default_factory=list)
+    calls: list[Call] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     unmeasured: dict[str, str] = field(default_factory=dict)
     """Each function that was to be measured and of which no call returned, with a sentence that says why."""
@@ -107,8 +111,12 @@ def execute(
     show: Callable[[bytes], object],
     warn: Callable[[str], object],
     inspected: Callable[[Event], object] = lambda report: None,
+    called: Callable[[Call], object] | None = None,
 ) -> Execution:
-    """`show` is given the UART's output, `warn` each warning, and `inspected` an inspector's report, as they come."""
+    """`show` is given the UART's output, `warn` each warning, and `inspected` an inspector's report, as they come.
+
+    `called` is given each measured call. With it, the result keeps none, so that memory stays flat.
+    """
     measured = firmware.addresses_of(options.measure)
     exits = [function.start for function in firmware.elf.functions if function.name == "_exit"] if firmware.elf else []
     setup = [
@@ -121,7 +129,7 @@ def execute(
     ]
     machine.boot(firmware.program, options.model, setup)
 
-    watcher = _Watcher(firmware, measured, warn, inspected)
+    watcher = _Watcher(firmware, measured, warn, inspected, called)
     while not watcher.result.ended:
         try:
             show(machine.receive(_POLL_S))
@@ -140,8 +148,12 @@ class _Watcher:
         measured: dict[int, str],
         warn: Callable[[str], object],
         inspected: Callable[[Event], object],
+        called: Callable[[Call], object] | None = None,
     ) -> None:
         self.result = Execution()
+        self._called = called or self.result.calls.append
+        self._returned: set[str] = set()
+        self._count = 0
         self._firmware, self._measured, self._warn, self._inspected = firmware, measured, warn, inspected
         self._trap: Event | None = None
         self._status = 0
@@ -149,8 +161,7 @@ class _Watcher:
     def take(self, events: list[Event]) -> None:
         for event in events:
             if event["event"] == "call":
-                figures = {name: value for name, value in event.items() if name not in ("event", "function")}
-                self.result.calls.append({"symbol": self._measured[event["function"]], **figures})
+                self._take_call(event)
             elif event["event"] in ("profile", "leaks"):
                 self._inspected(event)
             elif event["event"] == "trap":
@@ -194,11 +205,20 @@ class _Watcher:
         )
         self._account_for_calls(event)
 
+    def _take_call(self, event: Event) -> None:
+        symbol, self._count = self._measured[event["function"]], self._count + 1
+        if problem := limits.MEASURED_CALLS.problem(self._count):
+            raise InputError(
+                f"The number of measured calls {problem}. Give --max-cycles, or measure a caller of {symbol}."
+            )
+        self._returned.add(symbol)
+        figures = {name: value for name, value in event.items() if name not in ("event", "function")}
+        self._called({"symbol": symbol, **figures})
+
     def _account_for_calls(self, ending: Event) -> None:
         entered, running = ({self._measured.get(start) for start in ending[key]} for key in ("entered", "open_calls"))
-        returned = {call["symbol"] for call in self.result.calls}
         for symbol in sorted(set(self._measured.values())):
-            if symbol not in returned:
+            if symbol not in self._returned:
                 why = _STILL_RUNNING if symbol in running else _LEFT if symbol in entered else _NEVER_CALLED
                 self.result.unmeasured[symbol] = f"No call of {symbol} returned: {why}."
                 self._warn_once(f"{symbol} has no figure.")

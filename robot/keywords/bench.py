@@ -19,6 +19,8 @@ from pqpico.runs.folder import Run
 from pqpico.runs.record import Campaign
 from pqpico.target import Target
 
+_TIMED_RUNS_KEPT = 100
+
 
 class Bench:
     def __init__(self, description: job.Job | None = None, previous: "Bench | None" = None) -> None:
@@ -34,7 +36,9 @@ class Bench:
         self.run = Run.open(self.job.folder)
         self.image = next(image for image in self.run.images() if image.record.name == self.job.image)
         self.scheme = self.run.record.schemes[self.image.record.scheme]
-        self.cases = self.run.cases(self.scheme.name)
+        self.cases = self.run.stored_cases(self.scheme.name)
+        self.checks = [case for case in self.cases if case.group != "timed"]
+        """All the cases but the timed runs, which may be too many to keep in memory."""
         self.saved = {
             (sample.operation, sample.msg_bytes, sample.run): sample
             for sample in self.run.samples()
@@ -52,6 +56,11 @@ class Bench:
         self._opened.flash_inputs = self.request(first).flash_inputs() if first else b""  # saves flashing twice
         self._opened.load(self.image)
         return self._opened
+
+    def keep(self, outcome: judging.Outcome) -> None:
+        """Of a timed call. Each has had its witnesses compared, so the later ones are kept only if they are wrong."""
+        if outcome.case.run <= _TIMED_RUNS_KEPT or judging.impossible_counts(outcome):
+            self.outcomes.append(outcome)
 
     def request(self, case: Case) -> Request:
         operation = self.scheme.operations[case.operation]

@@ -1,6 +1,6 @@
 """The keywords. None of them knows which kind of target it drives."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from robot.api import SkipExecution, logger
 
@@ -115,7 +115,7 @@ class Keywords:
         _expect_none(problems.values())
 
     def witnessed_calls(self) -> list[Outcome]:
-        """Every call so far that the target also observed from outside. Skips the test if it cannot."""
+        """The calls so far that the target also observed from outside. Skips the test if it cannot."""
         witnessed = [outcome for outcome in self._bench.outcomes if outcome.call.witness]
         if not witnessed:
             raise SkipExecution("Only a simulator can observe a call from outside.")
@@ -123,12 +123,10 @@ class Keywords:
 
     def instruction_counts_should_fit_the_cycles(self, outcomes: list[Outcome]) -> None:
         """Each instruction takes a cycle or more, and code in flash is fetched from it."""
-        in_flash = self._bench.image.record.settings.code == "flash"
         for outcome in outcomes:
             if seen := outcome.call.witness:
                 logger.info(f"{outcome}: {seen.instructions:,} instructions, {seen.multiplies:,} of them multiplies")
-                if not seen.multiplies < seen.instructions < seen.cycles or (in_flash and seen.xip_accesses == 0):
-                    raise AssertionError(f"{outcome}: {seen} is not possible.")
+        _expect_none(map(judging.impossible_counts, outcomes))
 
     def painted_stack_should_match_the_stack_pointer(self, outcomes: list[Outcome]) -> None:
         _expect_none(map(judging.stack_disagreement, outcomes))
@@ -136,17 +134,16 @@ class Keywords:
     def firmware_counters_should_match_the_observer(self, outcomes: list[Outcome]) -> None:
         _expect_none(map(judging.counter_disagreement, outcomes))
 
-    def _cases(self, group: str, operations: tuple[str, ...]) -> list[Case]:
-        cases = [
-            case
-            for case in self._bench.cases
-            if case.group == group and case.operation in (operations or [case.operation])
-        ]
-        if not cases:
+    def _cases(self, group: str, operations: tuple[str, ...]) -> Iterator[Case]:
+        found = False
+        for case in self._bench.cases if group == "timed" else self._bench.checks:
+            if case.group == group and case.operation in (operations or [case.operation]):
+                found = True
+                yield case
+        if not found:
             raise SkipExecution(
                 f"This campaign has no {group} cases for {' or '.join(operations) or self._bench.scheme.name}."
             )
-        return cases
 
     def _saved(self, case: Case) -> Sample | None:
         """The sample that the case gave before the run was interrupted."""
@@ -168,7 +165,7 @@ class Keywords:
             save(measuring.unmeasured(case, request, bench.image.record, error.status))
             raise
         save(sample)
-        self._bench.outcomes.append(outcome)
+        bench.keep(outcome)
         return outcome
 
 
