@@ -1,13 +1,18 @@
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from pqpico import tools
+from pqpico import cache, tools
 from pqpico.simulator import execution
 from pqpico.simulator.machine import Machine
 from pqpico.simulator.target import Simulator
 from pqpico.simulator.timing import TimingModel
 from pqpico.sources import toolchain
+from tests.support import ROOT, pqpico
+
+RELEASE = "276c980"
 
 PRELUDE = """
     .syntax unified
@@ -32,6 +37,27 @@ def machine():
 def simulator():
     with Simulator() as opened:
         yield opened
+
+
+@pytest.fixture(scope="session")
+def released_package():
+    """The folder of the last release, installed from this repository's history."""
+    if subprocess.run(["git", "cat-file", "-e", f"{RELEASE}^{{commit}}"], cwd=ROOT).returncode:
+        pytest.skip("this checkout does not have the release in its history")
+
+    def install(folder):
+        with cache.scratch() as scratch:
+            tools.run("git", "archive", "--output", scratch / "release.tar", RELEASE, cwd=ROOT)
+            options = ["--no-deps", "--no-build-isolation", "--no-compile", "--target", folder]
+            tools.run(sys.executable, "-m", "pip", "install", *options, scratch / "release.tar")
+
+    return cache.ensure(f"tests/release-{RELEASE}", install)
+
+
+@pytest.fixture(scope="session")
+def released(released_package):
+    """Runs that release's command."""
+    return lambda *arguments, **options: pqpico(*arguments, PYTHONPATH=released_package, **options)
 
 
 @pytest.fixture

@@ -322,3 +322,25 @@ def test_what_is_not_modelled_is_named(run, address, name):
 
 def test_the_divider_cannot_be_read_early(run):
     assert "before its result was ready" in run("poke 0xd0000064, 3; ldr r1, [r0, #12]; bkpt").error
+
+
+@pytest.mark.parametrize("next_instruction", ["nop", "ldr r0, [sp]", "mrs r0, apsr"])
+def test_a_line_arrives_a_cycle_late_and_the_instruction_under_way_finishes_within_the_entry(run, next_instruction):
+    source = f"""
+        poke 0x4000f000, (1 << 21)  @ the timer leaves reset
+        poke ISER, 1
+        sub sp, #8
+        ldr r4, =0x4005403c  @ its INTF
+        movs r5, #1
+        movs r6, #0
+        bl force
+        bkpt
+    function force
+        str r5, [r4]
+        {next_instruction}
+        bx lr
+    function irq0
+        str r6, [r4]
+        bx lr
+    """
+    assert cycles(run(source, "force")) == [5 + 1 + ENTRY + 5 + 2 + RETURN + 2]

@@ -32,7 +32,7 @@ from tests.support import COMMAND, image_of, pqpico, pqpico_json, record_of, row
 
 pytestmark = pytest.mark.xdist_group("hw")
 
-IN_THE_TIMED_CALLS = 35 + 14 + 10  # the probes, the checks, and some timed calls
+IN_THE_TIMED_CALLS = 41 + 28 + 14 + 10  # the probes, the silicon suite, the checks, and some timed calls
 
 # Hands the file to the cable, and waits until it has been flashed.
 FLASHER = """\
@@ -88,6 +88,7 @@ def test_renode_stands_in_with_the_same_cycles_as_sim(simulated, tmp_path):
     (row,) = result["reconciliation"]["rows"]
     assert (row["pairs"], row["worst_pair_percent"]) == (30, 0)
     assert {verdict["outcome"] for verdict in result["reconciliation"]["probes"]} == {"holds"}
+    assert "interrupt_handler" in {verdict["probe"] for verdict in result["reconciliation"]["probes"]}
     record = record_of(tmp_path)
     assert (record["source"], record["board"]["boot_rom"], record["board"]["counted_clock_khz"]) == (
         "stand-in",
@@ -106,12 +107,31 @@ def test_rp2040js_passes_the_suites_over_usb_and_contradicts_a_rule(simulated, t
     assert "nothing to fit" in pqpico("calibrate", tmp_path, expect=2).stderr
 
 
+def test_a_released_run_replays_with_its_own_images_probes_and_timing(released, tmp_path):
+    released("sim", "ml-kem-512:clean", "--operation", "decaps", "--runs", 3, "--out", tmp_path / "old")
+    result = pqpico_json("hw", tmp_path / "old", "--stand-in", "renode", "--out", tmp_path / "replayed")
+    assert figures(tmp_path / "replayed") == figures(tmp_path / "old")
+    assert [verdict["outcome"] for verdict in result["reconciliation"]["probes"]] == ["holds"] * 34
+
+    # A real board has the measured timing, and those probes start in either phase of its flash clock.
+    measured = {"miss_overhead_cycles": 10, "uncached_overhead_cycles": 8, "waits_for_flash_clock": True}
+    lines = [f"{name} = {str(value).lower()}" for name, value in measured.items()]
+    (tmp_path / "pico.toml").write_text("\n".join([*lines, 'replacement = "random"']))
+    pqpico("hw", tmp_path / "old", "--stand-in", "renode", "--board", tmp_path / "pico.toml", "--out", tmp_path / "hw")
+    fitted = pqpico_json("calibrate", tmp_path / "hw")
+    assert ({name: fitted[name] for name in measured}, fitted["unexplained"]) == (measured, [])
+
+
 def test_calibrate_recovers_a_changed_miss_penalty_and_the_calls_confirm_it(simulated, tmp_path):
-    (tmp_path / "secret.toml").write_text('miss_overhead_cycles = 13\nreplacement = "lru"\n')
+    secret = (
+        'miss_overhead_cycles = 13\nuncached_overhead_cycles = 6\nwaits_for_flash_clock = true\nreplacement = "lru"'
+    )
+    (tmp_path / "secret.toml").write_text(secret)
     pqpico("hw", simulated, "--stand-in", "renode", "--board", tmp_path / "secret.toml", "--out", tmp_path / "hw")
     assert figures(tmp_path / "hw") != figures(simulated)
     fitted = pqpico_json("calibrate", tmp_path / "hw")
     assert (fitted["miss_overhead_cycles"], fitted["replacement"], fitted["unexplained"]) == (13, "lru", [])
+    assert (fitted["uncached_overhead_cycles"], fitted["waits_for_flash_clock"]) == (6, True)
     pqpico(
         "sim",
         "ml-kem-512:clean",

@@ -4,6 +4,7 @@ import pytest
 
 from pqpico import probes
 from pqpico.simulator.timing import TimingModel
+from tests.support import image_of, timed_request
 
 pytestmark = pytest.mark.xdist_group("probes")
 DEFAULT = TimingModel.default()
@@ -88,3 +89,38 @@ def test_a_miss_costs_what_the_ssi_was_told(assemble, execute, control, format_,
     miss = flash_clocks * divider + 10
     miss += -(5 + miss) % divider
     assert [call["cycles"] for call in execute(program, "read").calls] == [4 + miss, 4]
+
+
+def test_a_released_board_profile_keeps_the_timing_that_it_was_fitted_to(readings, tmp_path):
+    (tmp_path / "board.toml").write_text('fitted_to = "a run"\nmiss_overhead_cycles = 9\nreplacement = "random"\n')
+    found = readings(**TimingModel.from_profile(tmp_path / "board.toml").model_dump())
+    assert (found["cache_miss"].cycles, found["uncached"].cycles) == (100 * (3 + 49), 100 * (2 + 49))
+
+
+def test_a_calls_cycles_do_not_depend_on_the_phase_in_which_it_is_asked_for(simulator):
+    simulator.model = DEFAULT
+    scheme, image = image_of("ml-kem-512:clean")
+    _, request = timed_request(scheme, image, "keygen", cache="cold")
+    simulator.load(image)
+    calls = []
+    for _ in range(12):
+        simulator.greeting()
+        calls.append(simulator.call(request))
+    assert len({call.cycles for call in calls}) == 1
+    assert 0 < calls[0].witness.xip_clock_wait_cycles < calls[0].xip_misses
+
+
+def test_the_range_spans_both_policies_and_one_cycle_for_each_miss(simulator):
+    scheme, image = image_of("ml-kem-512:clean")
+    _, request = timed_request(scheme, image, "keygen")
+    extremes = []
+    for policy in ("lru", "random"):
+        for overhead in (10, 11):
+            simulator.model = DEFAULT.but(
+                replacement=policy, miss_overhead_cycles=overhead, waits_for_flash_clock=False
+            )
+            simulator.load(image)
+            extremes.append(simulator.call(request).cycles)
+    simulator.model = DEFAULT
+    simulator.load(image)
+    assert simulator.cycle_range(request, simulator.call(request)) == (min(extremes), max(extremes))

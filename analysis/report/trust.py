@@ -15,7 +15,7 @@ def silicon(contents: Contents) -> Iterator[Block]:
             Figure(charts.parity(item), "Each dot is an operation."),
             Figure(
                 charts.errors(item),
-                "Whiskers show how far the timing parameters that no document fixes could move each figure.",
+                "Whiskers show how far each figure could move within what is still unknown about the flash cache.",
             ),
         )
         yield Figure(

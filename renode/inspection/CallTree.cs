@@ -107,9 +107,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>The cycles of the entry are the handler's.</summary>
-        public void EnterHandler(uint interruptedPc, bool changesStack)
+        public void EnterHandler(uint interruptedPc, uint entryCycles, bool changesStack)
         {
-            Settle(heldBackCycles: InstructionTiming.ExceptionEntryCycles);
+            Settle(heldBackCycles: entryCycles);
             Push(interruptedPc, state->R[Instruction.Pc], NoReturnAddress, Entry.Exception);
             frames[depth - 1].ChangesStack = changesStack;
             stackChanges += changesStack ? 1 : 0;

@@ -70,7 +70,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             if (Tree.IsFollowing)
             {
-                Tree.EnterHandler(interruptedPc, changesStack: frame != State->R[Instruction.Sp]);
+                Tree.EnterHandler(interruptedPc, entryCycles, changesStack: frame != State->R[Instruction.Sp]);
             }
         }
 
