@@ -2,7 +2,7 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from pqpico import faults
@@ -23,6 +23,9 @@ from pqpico.protocol.messages import (
     Result,
 )
 from pqpico.protocol.session import RebootedError, Session
+
+STACK_SLACK_BYTES = 64
+"""Paint shows the lowest word written. A frame may reserve a few words below it, for alignment or a path not taken."""
 
 _WORD_BYTES = 4
 _LEAST_DEADLINE_S = 5
@@ -45,10 +48,13 @@ class Witness:
     rom_instructions: int
     divisions: int
     stack_bytes: int
+    """How far the stack pointer fell."""
     xip_stall_cycles: int | None = None
     """Those spent waiting for flash."""
     xip_clock_wait_cycles: int = 0
     """The part of those that was spent waiting for an edge of the flash clock."""
+    stack_written_bytes: int | None = None
+    """How far down the stack a word was changed, which is what the firmware's paint must show."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +69,8 @@ class Call:
     stack_bytes: int | None = None
     heap_bytes: int | None = None
     witness: Witness | None = None
+    painted_stack_bytes: int | None = None
+    """The firmware's own figure. `stack_bytes` is more only if a witness saw the stack pointer go well below it."""
 
 
 def deadline_us(
@@ -164,6 +172,7 @@ class Target(ABC):
         except CheckError as error:
             raise faults.CallError("counter_mismatch", f"{record} {request.operation.name}: {error}") from None
         accesses, misses = counters.cache_counts(result.readings)
+        stack_bytes = self._stack_bytes(request, result.stack_bytes, witness)
         return Call(
             result.status,
             result.outputs,
@@ -171,10 +180,34 @@ class Target(ABC):
             cycles,
             accesses,
             misses,
-            result.stack_bytes,
+            stack_bytes,
             result.heap_bytes,
             witness,
+            result.stack_bytes,
         )
+
+    def confirm(self, request: Request, call: Call, suspect: bool = False) -> None:
+        """Makes a call again with the cache in the other state, and raises CallError if the answer is another.
+
+        Warm and cold calls find different fills in the memory that they have not written. A call of a second
+        or more is made again only if it is `suspect`.
+        """
+        is_quick = (call.cycles or 0) < self.image.record.settings.clock_mhz * 10**6
+        if is_quick or suspect:
+            other = self.call(replace(request, warm=not request.warm))
+            if (other.status, other.outputs) != (call.status, call.outputs):
+                raise faults.uninitialised_read(self.image.record, request)
+
+    def _stack_bytes(self, request: Request, painted_bytes: int, witness: Witness | None) -> int:
+        """The paint's figure, which a board has too, unless much of the deepest frame was left unwritten."""
+        if witness is None:
+            return painted_bytes
+        record = self.image.record
+        if (excess_bytes := witness.stack_bytes - record.sizes.stack_room_bytes) > 0:
+            if record.settings.stack_bytes is None:
+                raise faults.out_of_sram(record, request, self.greeting(), excess_bytes, None)
+            raise faults.unwritten_overflow(record, request, witness.stack_bytes)
+        return witness.stack_bytes if witness.stack_bytes - painted_bytes > STACK_SLACK_BYTES else painted_bytes
 
     def witness(self) -> Witness | None:
         """Of the call that has just returned."""

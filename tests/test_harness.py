@@ -67,7 +67,9 @@ def test_writing_to_an_input_is_a_fault(faulty, simulator):
 @pytest.mark.parametrize("count", [2, 2**24 // 3 - 30, 2**24 // 3, 2**24, 2**32 // 3 + 12345])
 def test_cycles_are_exact_across_any_number_of_wraps(faulty, count):
     call = faulty(10, count, deadline_us=10**8, warm=False)
-    assert call.cycles - faulty(10, 1, warm=False).cycles == 3 * (count - 1)
+    shortest = faulty(10, 1, warm=False)
+    stalled = call.witness.xip_stall_cycles - shortest.witness.xip_stall_cycles  # a cycle, for the flash clock's phase
+    assert call.cycles - shortest.cycles - stalled == 3 * (count - 1)
     assert call.cycles == call.witness.cycles
 
 

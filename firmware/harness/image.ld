@@ -4,16 +4,22 @@
  *   the scheme's stack, so that an overflow runs into the MPU's guard and not into data
  *   code, with --code sram; data; the request and the result
  *   the heap
- *   scratch X and Y: the harness's stack, which the fault handlers use too
+ *   scratch X and Y: the scheme's sections for them, and at the top the harness's stack, which the
+ *   fault handlers use too
  *
  * In flash, the scheme and the helpers that it calls come first and together. So a change to the
  * harness does not move them in the cache, and they do not evict each other needlessly.
+ *
+ * The .scheme_ sections are what the scheme is charged for. pqpico/build/sections.py has given each
+ * section of libscheme.a one of the names that they take, and refuses an image with any other.
  */
 MEMORY
 {
     FLASH (rx) : ORIGIN = 0x10000000, LENGTH = 2M
     RAM (rwx) : ORIGIN = 0x20000000, LENGTH = 256K
-    SCRATCH (rw) : ORIGIN = 0x20040000, LENGTH = 8K
+    SCRATCH_X (rwx) : ORIGIN = 0x20040000, LENGTH = 4K
+    SCRATCH_Y (rwx) : ORIGIN = 0x20041000, LENGTH = 2K
+    HARNESS_STACK (rw) : ORIGIN = 0x20041800, LENGTH = 2K
 }
 REGION_ALIAS("CODE", @PQ_CODE_REGION@)
 ENTRY(_entry_point)
@@ -29,23 +35,35 @@ SECTIONS
         . = ALIGN(1K);
     } > FLASH
 
-    /* Unless a size was asked for, the stack has all that the rest leaves, less a KiB for alignment. */
+    /* In flash even with --code sram. */
+    .scheme_flash : {
+        *libscheme.a:(.flashdata*)
+        . = ALIGN(8);
+    } > FLASH
+
+    /* Unless a size was asked for, the stack has all that the rest leaves, less room for alignment. */
     .stack (NOLOAD) : {
         pq_stack_bottom = .;
-        . += @PQ_STACK_BYTES@ ? @PQ_STACK_BYTES@ : (LENGTH(RAM) - 1K - @PQ_HEAP_BYTES@
+        . += @PQ_STACK_BYTES@ ? @PQ_STACK_BYTES@ : (LENGTH(RAM) - 1K - @PQ_ALIGNMENT_BYTES@ - @PQ_HEAP_BYTES@
             - (ORIGIN(CODE) == ORIGIN(RAM) ? SIZEOF(.scheme_text) + SIZEOF(.text) : 0)
             - SIZEOF(.ram_vector_table) - SIZEOF(.scheme_data) - SIZEOF(.data)
-            - SIZEOF(.scheme_bss) - SIZEOF(.bss) - SIZEOF(.frames)) / 1K * 1K;
+            - SIZEOF(.scheme_noinit) - SIZEOF(.scheme_bss) - SIZEOF(.bss) - SIZEOF(.frames)) / 1K * 1K;
         pq_stack_top = .;
+        . += 256;
+        pq_stack_fence_end = .;
     } > RAM
     .ram_vector_table (NOLOAD) : ALIGN(256) { *(.ram_vector_table) } > RAM
 
     .scheme_text : ALIGN_WITH_INPUT {
         __ram_text_start__ = .;
+        pq_code_start = .;
         *libscheme.a:(.text* .rodata*)
+        *(.got .got.plt)
         . = ALIGN(8);
+        pq_code_end = .;
     } > CODE AT > FLASH
     __ram_text_source__ = LOADADDR(.scheme_text);
+    pq_code_source = __ram_text_source__;
 
     /* As in the SDK's own layout, libgcc runs from SRAM. It goes in .data. */
     .text : ALIGN_WITH_INPUT {
@@ -74,7 +92,7 @@ SECTIONS
         __ram_text_end__ = .;
     } > CODE AT > FLASH
 
-    /* Before each call, pq_data and pq_bss are set back: the scheme's globals and the allocator's. */
+    /* Before each call, pq_data and pq_bss are set back: the globals of the scheme and the C library. */
     .scheme_data : ALIGN_WITH_INPUT {
         __data_start__ = .;
         pq_data_start = .;
@@ -86,6 +104,7 @@ SECTIONS
 
     .data : ALIGN_WITH_INPUT {
         *:*mallocr.o(.data*)
+        *libc.a:(.data*) *libg.a:(.data*) *libm.a:(.data*)
         . = ALIGN(4);
         pq_data_end = .;
         *(.text* .rodata* .time_critical* .data* .after_data.*)
@@ -96,8 +115,30 @@ SECTIONS
         . = ALIGN(8);
         __data_end__ = .;
     } > RAM AT > FLASH
-    __flash_binary_end = LOADADDR(.data) + SIZEOF(.data);
 
+    /* The harness, and not crt0, gives these two their first values. */
+    .scheme_scratch_x : ALIGN_WITH_INPUT {
+        pq_scratch_x_start = .;
+        *libscheme.a:(.scratch_x*)
+        . = ALIGN(4);
+        pq_scratch_x_end = .;
+    } > SCRATCH_X AT > FLASH
+    pq_scratch_x_source = LOADADDR(.scheme_scratch_x);
+    .scheme_scratch_y : ALIGN_WITH_INPUT {
+        pq_scratch_y_start = .;
+        *libscheme.a:(.scratch_y*)
+        . = ALIGN(4);
+        pq_scratch_y_end = .;
+    } > SCRATCH_Y AT > FLASH
+    pq_scratch_y_source = LOADADDR(.scheme_scratch_y);
+    __flash_binary_end = LOADADDR(.data) + SIZEOF(.data) + SIZEOF(.scheme_scratch_x) + SIZEOF(.scheme_scratch_y);
+
+    .scheme_noinit (NOLOAD) : {
+        pq_noinit_start = .;
+        *libscheme.a:(.uninitialized_data*)
+        . = ALIGN(4);
+        pq_noinit_end = .;
+    } > RAM AT > RAM
     .scheme_bss (NOLOAD) : {
         __bss_start__ = .;
         pq_bss_start = .;
@@ -106,6 +147,7 @@ SECTIONS
     } > RAM AT > RAM
     .bss (NOLOAD) : {
         *:*mallocr.o(.bss* COMMON)
+        *libc.a:(.bss* COMMON) *libg.a:(.bss* COMMON) *libm.a:(.bss* COMMON)
         . = ALIGN(4);
         pq_bss_end = .;
         *(.bss* COMMON .uninitialized_data*)
@@ -117,7 +159,8 @@ SECTIONS
         pq_request_buffer = .;
         . += @PQ_REQUEST_BYTES@;
         pq_request_buffer_end = .;
-        . = ALIGN(8);
+        . = ALIGN(8) + 64;
+        pq_request_fence_end = .;
         pq_result_buffer = .;
         . += @PQ_RESULT_BYTES@;
         pq_result_buffer_end = .;
@@ -130,8 +173,8 @@ SECTIONS
     pq_heap_top = ORIGIN(RAM) + LENGTH(RAM);
 
     __StackLimit = pq_heap_top;
-    __StackBottom = ORIGIN(SCRATCH);
-    __StackTop = ORIGIN(SCRATCH) + LENGTH(SCRATCH);
+    __StackBottom = ORIGIN(HARNESS_STACK);
+    __StackTop = ORIGIN(HARNESS_STACK) + LENGTH(HARNESS_STACK);
     __scratch_x_source__ = 0; /* which ends crt0's table of things to copy */
     __scratch_x_start__ = 0;
     __scratch_x_end__ = 0;
@@ -144,4 +187,4 @@ SECTIONS
 
 ASSERT(__logical_binary_start - __flash_binary_start == 256, "boot stage 2 must be 256 bytes")
 ASSERT(__malloc_av_ >= pq_data_start && __malloc_av_ < pq_data_end, "this C library's allocator cannot be reset between calls")
-ASSERT(__data_end__ - __data_start__ == __flash_binary_end - __etext, "crt0 copies the data in one piece")
+ASSERT(__data_end__ - __data_start__ == LOADADDR(.data) + SIZEOF(.data) - __etext, "crt0 copies the data in one piece")

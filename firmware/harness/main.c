@@ -18,7 +18,7 @@
 
 /* image.ld sizes these for the scheme. */
 extern uint8_t pq_request_buffer[], pq_request_buffer_end[];
-extern uint8_t pq_result_buffer[], pq_result_buffer_end[];
+extern uint8_t pq_result_buffer[];
 
 static pq_greeting greeting;
 static pq_inbox inbox;
@@ -44,8 +44,7 @@ static enum pq_refusal call(pq_link link, const pq_parser *frame) {
     size_t bytes = frame->header.payload_bytes;
     uint32_t sequence = frame->header.sequence;
 
-    enum pq_refusal refusal =
-        pq_check_request(request, bytes, (size_t)(pq_result_buffer_end - pq_result_buffer));
+    enum pq_refusal refusal = pq_check_request(request, bytes);
     if (refusal != PQ_NOT_REFUSED) {
         return refusal;
     }
@@ -53,8 +52,7 @@ static enum pq_refusal call(pq_link link, const pq_parser *frame) {
     pq_link_drain(link);
     if (last_call.result_bytes == 0 || last_call.sequence != sequence ||
         last_call.request_crc != frame->payload_crc) {
-        last_call.result_bytes =
-            pq_perform(request, bytes, sequence, (pq_result *)pq_result_buffer);
+        last_call.result_bytes = pq_perform(request, bytes, sequence);
         last_call.sequence = sequence;
         last_call.request_crc = frame->payload_crc;
     }

@@ -5,26 +5,35 @@
 
 #include <malloc.h>
 #include <reent.h>
-#include <string.h>
 
 #include "fault.h"
+#include "hardware/regs/addressmap.h"
+#include "paint.h"
+#include "pico.h"
 
-#define PAINT 0xDEADBEEFu
 #define CHUNK_HEADER_WORDS 2
 
 extern uint32_t pq_stack_bottom[], pq_stack_top[], pq_heap_bottom[], pq_heap_top[];
-extern uint32_t pq_data_start[], pq_data_end[], pq_data_source[], pq_bss_start[], pq_bss_end[];
+extern uint32_t pq_code_start[], pq_code_end[], pq_code_source[];
+extern uint32_t pq_data_start[], pq_data_end[], pq_data_source[];
+extern uint32_t pq_scratch_x_start[], pq_scratch_x_end[], pq_scratch_x_source[];
+extern uint32_t pq_scratch_y_start[], pq_scratch_y_end[], pq_scratch_y_source[];
+extern uint32_t pq_bss_start[], pq_bss_end[], pq_noinit_start[], pq_noinit_end[];
+extern uint32_t pq_stack_fence_end[], __StackBottom[];
+
+/* Just above the scheme's stack, and what no section takes of the scratch banks. */
+static const struct {
+    uint32_t *start, *end;
+} unowned[] = {
+    {pq_stack_top, pq_stack_fence_end},
+    {pq_scratch_x_end, pq_scratch_y_start},
+    {pq_scratch_y_end, __StackBottom},
+};
 
 static uint8_t *heap_break = (uint8_t *)pq_heap_bottom;
 
 static uint32_t bytes_between(const void *low, const void *high) {
     return (uintptr_t)high - (uintptr_t)low;
-}
-
-static void paint(uint32_t *word, const uint32_t *end) {
-    while (word < end) {
-        *word++ = PAINT;
-    }
 }
 
 uint32_t pq_stack_room_bytes(void) {
@@ -44,34 +53,55 @@ void *_sbrk(int increment) {
     return old_break;
 }
 
-void pq_memory_reset(void) {
-    memcpy(pq_data_start, pq_data_source, bytes_between(pq_data_start, pq_data_end));
-    memset(pq_bss_start, 0, bytes_between(pq_bss_start, pq_bss_end));
-    heap_break = (uint8_t *)pq_heap_bottom;
+/* Code may be among the words. A simulator must translate it again if it is written, so those that
+ * are right are left alone. */
+static void restore(uint32_t *word, const uint32_t *end, const uint32_t *source) {
+    for (; word < end; word++, source++) {
+        if (*word != *source) {
+            *word = *source;
+        }
+    }
 }
 
-void pq_memory_paint(void) {
+void pq_memory_reset(uint32_t paint, uint32_t fence) {
+    if ((uintptr_t)pq_code_start >= SRAM_BASE) {
+        restore(pq_code_start, pq_code_end, pq_code_source);
+    }
+    restore(pq_data_start, pq_data_end, pq_data_source);
+    restore(pq_scratch_x_start, pq_scratch_x_end, pq_scratch_x_source);
+    restore(pq_scratch_y_start, pq_scratch_y_end, pq_scratch_y_source);
+    pq_paint(pq_bss_start, pq_bss_end, 0);
+    pq_paint(pq_noinit_start, pq_noinit_end, paint);
+    for (size_t i = 0; i < count_of(unowned); i++) {
+        pq_paint(unowned[i].start, unowned[i].end, fence);
+    }
+    heap_break = (uint8_t *)pq_heap_bottom;
+    pq_memory_repaint(paint);
+}
+
+void pq_memory_repaint(uint32_t paint) {
     uint32_t *unused = pq_heap_bottom;
     if (heap_break != (uint8_t *)pq_heap_bottom) {
         /* keepcost is the size of the free chunk that ends at the break. */
         unused = (uint32_t *)(heap_break - _mallinfo_r(_REENT).keepcost) + CHUNK_HEADER_WORDS;
     }
-    paint(unused, pq_heap_top);
-    paint(pq_stack_bottom, pq_stack_top);
+    pq_paint(unused, pq_heap_top, paint);
+    pq_paint(pq_stack_bottom, pq_stack_top, paint);
 }
 
-uint32_t pq_stack_used_bytes(void) {
-    const uint32_t *lowest = pq_stack_bottom;
-    while (lowest < pq_stack_top && *lowest == PAINT) {
-        lowest++;
+void pq_memory_check(uint32_t fence) {
+    for (size_t i = 0; i < count_of(unowned); i++) {
+        const uint32_t *changed = pq_paint_first_change(unowned[i].start, unowned[i].end, fence);
+        if (changed != unowned[i].end) {
+            pq_fault(PQ_STRAY_WRITE, (uintptr_t)changed);
+        }
     }
-    return bytes_between(lowest, pq_stack_top);
 }
 
-uint32_t pq_heap_used_bytes(void) {
-    const uint32_t *end = pq_heap_top;
-    while (end > pq_heap_bottom && end[-1] == PAINT) {
-        end--;
-    }
-    return bytes_between(pq_heap_bottom, end);
+uint32_t pq_stack_used_bytes(uint32_t paint) {
+    return bytes_between(pq_paint_first_change(pq_stack_bottom, pq_stack_top, paint), pq_stack_top);
+}
+
+uint32_t pq_heap_used_bytes(uint32_t paint) {
+    return bytes_between(pq_heap_bottom, pq_paint_last_change(pq_heap_bottom, pq_heap_top, paint));
 }

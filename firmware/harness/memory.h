@@ -7,14 +7,18 @@
 uint32_t pq_stack_room_bytes(void);
 uint32_t pq_heap_room_bytes(void);
 
-/* Puts the scheme's globals and the allocator back as they were at boot. */
-void pq_memory_reset(void);
+/* Gives the globals of the scheme and the C library their first values. Those that have none, the
+ * stack and the heap are painted, and the memory that is no one's is fenced. */
+void pq_memory_reset(uint32_t paint, uint32_t fence);
 
-/* Paints the stack, and the heap above whatever is allocated. */
-void pq_memory_paint(void);
+/* Paints the stack again, and the heap above whatever is allocated. */
+void pq_memory_repaint(uint32_t paint);
+
+/* Faults if the memory that is no one's has been written. */
+void pq_memory_check(uint32_t fence);
 
 /* How far each reaches into the paint. The heap's figure includes the allocator's overhead. */
-uint32_t pq_stack_used_bytes(void);
-uint32_t pq_heap_used_bytes(void);
+uint32_t pq_stack_used_bytes(uint32_t paint);
+uint32_t pq_heap_used_bytes(uint32_t paint);
 
 #endif

@@ -44,6 +44,12 @@ enum pq_fault_cause {
     PQ_OUT_OF_COINS,
     PQ_OUTPUT_OVERRUN,
     PQ_INPUT_MODIFIED,
+    PQ_OUTPUT_UNDERRUN,
+    PQ_REGISTER_CLOBBERED,
+    PQ_STRAY_WRITE,
+    PQ_UNINITIALISED_OUTPUT,
+    PQ_UNINITIALISED_READ,
+    PQ_UNREPEATABLE,
 };
 
 enum pq_request_flag {
@@ -68,7 +74,7 @@ typedef struct {
 typedef struct {
     uint32_t fault_cause; /* why the firmware last rebooted itself */
     uint32_t fault_sequence;
-    uint32_t fault_pc; /* 0 if it was lost */
+    uint32_t fault_pc; /* 0 if it was lost. Some causes put a detail here instead. */
     uint32_t clock_khz;
     uint32_t stack_bytes;
     uint32_t heap_bytes;

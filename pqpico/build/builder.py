@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 
 from pqpico import cache, resources, tools
-from pqpico.build import armv6m, keccak, linking, parts, placement, sdk
+from pqpico.build import armv6m, keccak, linking, parts, placement, sdk, sections
 from pqpico.build.compiling import WARNINGS, Compiled, Unit, compile_unit
 from pqpico.build.elf import Elf
 from pqpico.build.image import Image, ImageRecord
@@ -31,7 +31,7 @@ __all__ = ["DoesNotFitError", "build", "build_each", "sdk_options"]
 
 log = logging.getLogger(__name__)
 
-_REVISION = 2
+_REVISION = 3
 """Raise it when this package would make another image or record from the same options and files."""
 _RECORD = "image.json"
 _MOST_ERROR_LINES = 40
@@ -158,11 +158,11 @@ class _Builder:
         return list(self.compilers.map(one, range(len(units)), units))
 
     def _checked(self, recipe: Recipe, path: Path, source: Path) -> list[Section]:
-        sections = read_sections(path)
-        if instruction := armv6m.first_foreign(path, sections, self.toolchain):
+        found = read_sections(path)
+        if instruction := armv6m.first_foreign(path, found, self.toolchain):
             raise InputError(f"{recipe.implementation}: {source} {armv6m.REASON}. The first is {instruction}.")
-        armv6m.drop_attributes(path, sections, self.toolchain)
-        return sections
+        armv6m.drop_attributes(path, found, self.toolchain)
+        return found
 
     def _link(self, recipe: Recipe, compiled: Sequence[Compiled], folder: Path) -> None:
         origins = {item.path: item.source for item in compiled}
@@ -171,8 +171,13 @@ class _Builder:
             whole = linking.optimise_together(list(objects), self.settings, self.toolchain)
             origins = {whole: recipe.implementation.folder}
             objects = {whole: self._checked(recipe, whole, recipe.implementation.folder)}
+        for path, source in origins.items():
+            sections.give_homes(path, objects[path], f"{recipe.implementation}: {source}", self.toolchain)
         placement.move_to_sram(recipe, objects, self.toolchain)
-        elf = linking.link(recipe, self.harness, list(objects), self.sdk, self.toolchain)
+        waste_bytes = sections.most_padding_bytes([item for found in objects.values() for item in found], self.settings)
+        elf = linking.link(recipe, self.harness, list(objects), self.sdk, self.toolchain, waste_bytes)
+        linked_image = Elf(elf)
+        sections.refuse_orphans(linked_image, str(recipe.implementation))
         if self.settings.keccak:
             kept = {(item.file, item.section) for item in kept_sections(elf.with_suffix(".map"))}
             linked = [item for path in objects for item in objects[path] if (path.name, item.name) in kept]
@@ -192,7 +197,7 @@ class _Builder:
             impl=implementation.name,
             sha256=sha256,
             settings=self.settings,
-            sizes=linking.sizes(Elf(elf), self.settings),
+            sizes=linking.sizes(linked_image, self.settings),
             tools={"gcc": self.toolchain.version} | {name: source.version for name, source in sources.items()},
             sources={"gcc": self.toolchain.sha256} | {name: source.sha256 for name, source in sources.items()},
             parts=parts.measure(recipe, objects, origins, self.sdk, self.toolchain),

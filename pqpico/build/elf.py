@@ -144,6 +144,11 @@ class Elf:
         section = self.file.get_section_by_name(name)
         return range(0) if section is None else range(section["sh_addr"], section["sh_addr"] + section["sh_size"])
 
+    def loaded_sections(self) -> list[str]:
+        """The names of those that take memory on the chip."""
+        sections = self.file.iter_sections()
+        return [item.name for item in sections if item["sh_flags"] & SH_FLAGS.SHF_ALLOC and item["sh_size"]]
+
     def function_at(self, address: int) -> str | None:
         index = bisect.bisect_right(self.functions, address, key=lambda function: function.start) - 1
         if index < 0:

@@ -12,6 +12,7 @@ from pqpico.build.image import Sizes
 from pqpico.build.program import FLASH
 from pqpico.build.recipe import Recipe
 from pqpico.build.sdk import Sdk
+from pqpico.build.sections import HOMES
 from pqpico.build.settings import MAIN_SRAM_BYTES, BuildSettings
 from pqpico.catalog import Implementation
 from pqpico.errors import InputError
@@ -22,6 +23,8 @@ ARCHIVE = "libscheme.a"
 """image.ld finds the scheme's sections by this name."""
 
 _LEAST_STACK_BYTES = 1024
+_SCRATCH_ROOM_BYTES = {"SCRATCH_X": 4096, "SCRATCH_Y": 2048}
+"""As in image.ld. The harness's stack has the rest of Y."""
 
 
 class DoesNotFitError(InputError):
@@ -48,8 +51,15 @@ def optimise_together(objects: Sequence[Path], settings: BuildSettings, toolchai
     return folder / "scheme.o"
 
 
-def link(recipe: Recipe, harness: Sequence[Path], scheme: Sequence[Path], sdk: Sdk, toolchain: Toolchain) -> Path:
-    """Leaves image.elf and image.map beside the objects."""
+def link(
+    recipe: Recipe,
+    harness: Sequence[Path],
+    scheme: Sequence[Path],
+    sdk: Sdk,
+    toolchain: Toolchain,
+    alignment_bytes: int = 0,
+) -> Path:
+    """Leaves image.elf and image.map beside the objects. `alignment_bytes` is what the scheme's alignment may waste."""
     folder, settings = scheme[0].parent, recipe.settings
     tools.run(toolchain.gcc.with_name("arm-none-eabi-ar"), "qcsD", folder / ARCHIVE, *scheme)
 
@@ -57,6 +67,7 @@ def link(recipe: Recipe, harness: Sequence[Path], scheme: Sequence[Path], sdk: S
         values = {
             "CODE_REGION": "RAM" if settings.code == "sram" else "FLASH",
             "STACK_BYTES": stack_bytes,
+            "ALIGNMENT_BYTES": alignment_bytes,
             "HEAP_BYTES": recipe.heap_bytes,
             "REQUEST_BYTES": recipe.request_bytes,
             "RESULT_BYTES": recipe.result_bytes,
@@ -67,6 +78,12 @@ def link(recipe: Recipe, harness: Sequence[Path], scheme: Sequence[Path], sdk: S
             tools.run(toolchain.gcc, *options, *harness, *sdk.objects, ARCHIVE, cwd=folder, env=env)
         except tools.ToolError as error:
             excess = dict(re.findall(r"region `(\w+)' overflowed by (\d+) bytes", error.output))
+            for bank, room_bytes in _SCRATCH_ROOM_BYTES.items():
+                if bank in excess:
+                    raise InputError(
+                        f"{recipe.implementation} has {room_bytes + int(excess[bank]):,} bytes in .{bank.lower()} "
+                        f"sections, and that bank has room for {room_bytes:,}. Move some to .data or .time_critical."
+                    ) from error
             if "FLASH" in excess:
                 raise DoesNotFitError(recipe.implementation, "flash", int(excess["FLASH"])) from error
             if "RAM" in excess:
@@ -88,15 +105,13 @@ def sizes(elf: Elf, settings: BuildSettings) -> Sizes:
     def between(start: str, end: str) -> int:
         return elf.symbols[end] - elf.symbols[start]
 
-    text, data, bss = (len(elf.section(f".scheme_{name}")) for name in ("text", "data", "bss"))
-    static_ram = data + bss + (text if settings.code == "sram" else 0)
+    flash = sum(len(elf.section(home.output)) for home in HOMES if home.in_flash)
+    static_ram = sum(len(elf.section(home.output)) for home in HOMES if home.is_in_ram(settings))
     return Sizes(
-        flash_bytes=text + data,
+        flash_bytes=flash,
         static_ram_bytes=static_ram,
-        harness_flash_bytes=between("__flash_binary_start", "__flash_binary_end") - text - data,
-        harness_ram_bytes=between("pq_stack_top", "pq_heap_bottom")
-        - static_ram
-        + between("__StackBottom", "__StackTop"),
+        harness_flash_bytes=between("__flash_binary_start", "__flash_binary_end") - flash,
+        harness_ram_bytes=between("pq_stack_top", "pq_heap_bottom") - static_ram + between("pq_heap_top", "__StackTop"),
         stack_room_bytes=between("pq_stack_bottom", "pq_stack_top"),
         heap_room_bytes=between("pq_heap_bottom", "pq_heap_top"),
     )

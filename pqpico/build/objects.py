@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 _SECTION_TABLE = struct.Struct("<32xI12xHH")
-_SECTION = struct.Struct("<3I4x4I8x")
+_SECTION = struct.Struct("<3I4x5I4x")
 _SYMBOL = struct.Struct("<II4xBxH")
 _RELOCATION = struct.Struct("<II")
 _SYMTAB, _NOBITS, _REL = 2, 8, 9
-_ALLOC, _EXECINSTR = 2, 4
+_WRITE, _ALLOC, _EXECINSTR, _TLS = 1, 2, 4, 0x400
 _STT_FUNC = 2
 
 
@@ -37,6 +37,11 @@ class Section:
     symbols: list[Symbol] = field(default_factory=list, repr=False)
     references: dict[int, Symbol] = field(default_factory=dict, repr=False)
     """By offset."""
+    is_writable: bool = False
+    is_thread_local: bool = False
+    has_contents: bool = True
+    """False for one that, like .bss, has only a size."""
+    alignment_bytes: int = 1
 
 
 class Kept(NamedTuple):
@@ -51,20 +56,29 @@ def read_sections(path: Path) -> list[Section]:
     file = path.read_bytes()
     start, count, names_index = _SECTION_TABLE.unpack_from(file)
     headers = list(_SECTION.iter_unpack(file[start : start + count * _SECTION.size]))
-    contents = [b"" if kind == _NOBITS else file[offset : offset + size] for _, kind, _, offset, size, _, _ in headers]
+    contents = [b"" if kind == _NOBITS else file[offset : offset + size] for _, kind, _, offset, size, *_ in headers]
     sections = [
-        Section(string_at(contents[names_index], name), data, bool(flags & _ALLOC), bool(flags & _EXECINSTR))
-        for (name, _, flags, *_), data in zip(headers, contents, strict=True)
+        Section(
+            string_at(contents[names_index], name),
+            data,
+            is_loaded=bool(flags & _ALLOC),
+            is_code=bool(flags & _EXECINSTR),
+            is_writable=bool(flags & _WRITE),
+            is_thread_local=bool(flags & _TLS),
+            has_contents=kind != _NOBITS,
+            alignment_bytes=alignment,
+        )
+        for (name, kind, flags, *_, alignment), data in zip(headers, contents, strict=True)
     ]
     symbols = []
-    for (_, kind, *_, link, _), data in zip(headers, contents, strict=True):
+    for (_, kind, *_, link, _, _), data in zip(headers, contents, strict=True):
         for name, value, info, index in _SYMBOL.iter_unpack(data) if kind == _SYMTAB else ():
             section, is_function = sections[index] if 0 < index < count else None, info & 15 == _STT_FUNC
             symbols.append(Symbol(string_at(contents[link], name), value & ~is_function, is_function, section))
             if section:
                 section.symbols.append(symbols[-1])
-    for (_, kind, *_, target), data in zip(headers, contents, strict=True):
-        if kind == _REL and sections[target].is_loaded:
+    for (_, kind, *_, target, _), data in zip(headers, contents, strict=True):
+        if kind == _REL and not sections[target].name.startswith(".debug"):
             sections[target].references = {place: symbols[info >> 8] for place, info in _RELOCATION.iter_unpack(data)}
     return sections
 

@@ -10,6 +10,7 @@ from pqpico.build.linking import ARCHIVE
 from pqpico.build.objects import Kept, Section, Symbol, kept_sections, string_at
 from pqpico.build.recipe import Recipe
 from pqpico.build.sdk import Sdk
+from pqpico.build.sections import home_of
 from pqpico.files import digest_of
 from pqpico.sources.toolchain import Toolchain
 
@@ -50,10 +51,9 @@ def measure(
 
     def cost(kept: Kept) -> Footprint:
         size = -(-kept.size_bytes // _WORD_BYTES) * _WORD_BYTES  # the most that alignment usually adds
-        if kept.section.startswith((".bss", "COMMON", ".uninitialized_data")):
-            return Footprint(0, size)
-        copied = kept.section.startswith((".data", ".time_critical")) or kept.archive == "libgcc"  # as in image.ld
-        return Footprint(size, size if copied or recipe.settings.code == "sram" else 0)
+        home = home_of(kept.section)
+        in_ram = home.is_in_ram(recipe.settings) or kept.archive == "libgcc"  # as in image.ld
+        return Footprint(size if home.in_flash else 0, size if in_ram else 0)
 
     return tabulate(
         {

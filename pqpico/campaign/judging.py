@@ -8,10 +8,8 @@ from pqpico.oracles.base import Oracle
 from pqpico.protocol.messages import Request
 from pqpico.runs.cases import Case
 from pqpico.runs.record import Campaign
+from pqpico.target import STACK_SLACK_BYTES as STACK_SLACK_BYTES
 from pqpico.target import Call, deadline_us
-
-STACK_SLACK_BYTES = 64
-"""Paint shows the lowest word written. A frame may reserve a few words below it, for alignment or a path not taken."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,15 +63,21 @@ def wrong_answer(outcome: Outcome, oracle: Oracle) -> str | None:
 
 
 def stack_disagreement(outcome: Outcome) -> str | None:
-    painted, witness = outcome.call.stack_bytes, outcome.call.witness
-    if painted is None or witness is None:
+    call, witness = outcome.call, outcome.call.witness
+    if call.stack_bytes is None or witness is None:
         return None
-    # A call that rejects its inputs early may never write to its frame. It gives no sample.
-    if painted <= witness.stack_bytes and (outcome.call.status or witness.stack_bytes - painted <= STACK_SLACK_BYTES):
-        return None
-    return (
-        f"{outcome}: the paint shows {painted:,} bytes of stack, but the stack pointer fell by {witness.stack_bytes:,}."
-    )
+    painted = call.stack_bytes if call.painted_stack_bytes is None else call.painted_stack_bytes
+    shown = f"{outcome}: the paint shows {painted:,} bytes of stack"
+    if witness.stack_written_bytes not in (None, painted):
+        return f"{shown}, but the simulator saw {witness.stack_written_bytes:,} written."
+    if painted > witness.stack_bytes:
+        return (
+            f"{shown}, but the stack pointer fell by {witness.stack_bytes:,}. "
+            "It wrote below its stack pointer, where an interrupt would overwrite it."
+        )
+    if witness.stack_bytes - call.stack_bytes > STACK_SLACK_BYTES:
+        return f"{shown}, but the stack pointer fell by {witness.stack_bytes:,}."
+    return None
 
 
 def impossible_counts(outcome: Outcome) -> str | None:

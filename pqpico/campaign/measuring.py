@@ -31,7 +31,10 @@ def measure(target: Target, case: Case, request: Request, oracle: Oracle) -> tup
     """Raises CallError rather than give a figure that has failed a check."""
     image, call = target.image.record, target.call(request)
     outcome = Outcome(image, case, call)
-    if problem := judging.wrong_answer(outcome, oracle):
+    problem = judging.wrong_answer(outcome, oracle)
+    if case.run == 1:
+        target.confirm(request, call, suspect=problem is not None)
+    if problem:
         raise CallError("wrong_answer", problem)
     if problem := judging.counter_disagreement(outcome) or judging.stack_disagreement(outcome):
         raise CallError("witness_mismatch", problem)

@@ -67,7 +67,9 @@ def call(
     with Simulator(model) as simulator:
         simulator.load(image)
         try:
-            result = simulator.call(Request.placed(operation, inputs, warm, deadline))
+            request = Request.placed(operation, inputs, warm, deadline)
+            result = simulator.call(request)
+            simulator.confirm(request, result)
         except MisfitError as error:
             _print_misfit(error.misfit, as_json)
             return

@@ -22,7 +22,8 @@ MOST_FLASH_INPUT_BYTES = 2 * 1024**2 - FLASH_INPUTS_OFFSET
 
 _WARM, _GENERATOR, _FIRST_IN_FLASH = 1, 2, 1 << 8
 _LONGEST_PUBLISHED_MESSAGE_BYTES = 8192
-_FENCE_BYTES = 4
+_GAP_BYTES = 64
+"""Around each output, as in firmware/harness/outputs.c."""
 _GREETING = struct.Struct("<6I")
 _REQUEST = struct.Struct("<16s3I4I4I")
 _RESULT = struct.Struct("<i3I5I4I")
@@ -49,6 +50,12 @@ class FaultCause(IntEnum):
     OUT_OF_COINS = 7
     OUTPUT_OVERRUN = 8
     INPUT_MODIFIED = 9
+    OUTPUT_UNDERRUN = 10
+    REGISTER_CLOBBERED = 11
+    STRAY_WRITE = 12
+    UNINITIALISED_OUTPUT = 13
+    UNINITIALISED_READ = 14
+    UNREPEATABLE = 15
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,7 @@ class Greeting:
     fault_cause: int
     fault_sequence: int
     fault_pc: int
+    """Or a detail, for a cause that is found only after the call has returned."""
     clock_khz: int
     stack_bytes: int
     heap_bytes: int
@@ -167,7 +175,7 @@ def request_room(operation: Operation, message_bytes: int) -> int:
 
 
 def result_room(operation: Operation) -> int:
-    return _RESULT.size + MOST_FIELDS * _FENCE_BYTES + sum(_padded(field.max_bytes or 0) for field in operation.outputs)
+    return _RESULT.size + _GAP_BYTES + sum(_padded(field.max_bytes or 0) + _GAP_BYTES for field in operation.outputs)
 
 
 def _padded(length: int) -> int:

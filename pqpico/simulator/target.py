@@ -5,6 +5,7 @@ from dataclasses import fields
 from pqpico.build.elf import Elf
 from pqpico.build.image import Image
 from pqpico.build.program import SRAM, Program
+from pqpico.build.sections import HOMES
 from pqpico.faults import CallError
 from pqpico.protocol.messages import Greeting, Request
 from pqpico.protocol.session import Session, SilenceError
@@ -35,6 +36,7 @@ class Simulator(Target):
         setup = [
             f"cpu Translate {str(self._translate).lower()}",
             f"cpu SnapshotAt {self._elf.symbols['pq_fault']:#x}",
+            f"cpu StackBottom {self._elf.symbols['pq_stack_bottom']:#x}",
             *(f"cpu Measure {address:#x}" for address in operations),
         ]
         self.machine.boot(Program(self.flash_contents(), b"", None), self.model, setup)
@@ -66,8 +68,11 @@ class Simulator(Target):
         return arrivals[-1], call
 
     def witness(self) -> Witness | None:
-        calls = [event for event in self.machine.events if event["event"] == "call"]
-        return Witness(**{field.name: calls[-1][field.name] for field in fields(Witness)}) if calls else None
+        last = {event["event"]: event for event in self.machine.events}
+        if "call" not in last:
+            return None
+        seen: Event = last["call"] | {"stack_written_bytes": last.get("stack_written", {}).get("bytes")}
+        return Witness(**{field.name: seen[field.name] for field in fields(Witness)})
 
     def blame(self, greeting: Greeting) -> tuple[str | None, str | None]:
         trap = self._trap()
@@ -108,8 +113,9 @@ class Simulator(Target):
     def _function_of(self, event: Event) -> str | None:
         """The innermost of the scheme's own functions: a fault in malloc or memset is its caller's."""
         chain = list(self._elf.call_chain(event["registers"], bytes.fromhex(event["stack"])))
-        scheme = self._elf.section(".scheme_text")
-        return self._elf.function_at(next((address for address in chain if address in scheme), chain[0]))
+        scheme = [self._elf.section(home.output) for home in HOMES]
+        own = (address for address in chain if any(address in section for section in scheme))
+        return self._elf.function_at(next(own, chain[0]))
 
     def _stopped(self, ended: EndedError, what: str) -> CallError:
         where = self._function_of(ended.event) or f"{ended.event['registers'][15]:#010x}"

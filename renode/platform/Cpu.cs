@@ -77,6 +77,13 @@ namespace Antmicro.Renode.Peripherals.RP2040
             set => observer.TimesCalls = value;
         }
 
+        /// <summary>With this set, a measured call also reports the lowest word of its stack that it changed.</summary>
+        public uint StackBottom
+        {
+            get => observer.StackBottom;
+            set => observer.StackBottom = value;
+        }
+
         internal Core Core { get; }
 
         internal PeripheralBus Peripherals { get; }

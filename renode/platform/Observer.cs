@@ -16,6 +16,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private readonly HashSet<uint> entered = new();
         private readonly HashSet<uint> snapshotAt = new();
         private readonly Stack<OpenCall> calls = new();
+        private readonly uint[] stackAtEntry = new uint[MemoryMap.SramBytes / 4];
         private StreamWriter output;
 
         public Observer(Core core)
@@ -28,6 +29,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         /// <summary>True also reports what each call cost the host.</summary>
         public bool TimesCalls { get; set; }
+
+        /// <summary>Unless it is 0, each outermost call also reports how far down a stack with this bottom it changed a word.</summary>
+        public uint StackBottom { get; set; }
 
         public void WriteTo(string path) =>
             output = new StreamWriter(new FileStream(path, FileMode.Append, FileAccess.Write, FileShare.ReadWrite)) { AutoFlush = true };
@@ -84,6 +88,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
             // A loop that goes back to a function's first instruction is not a new call.
             if (measured.Contains(pc) && !calls.Any(call => (call.Function, call.Sp, call.ReturnAddress) == (pc, sp, returnAddress)))
             {
+                if (calls.Count == 0)
+                {
+                    StackBelow(sp).CopyTo(stackAtEntry);
+                }
                 calls.Push(new OpenCall(pc, sp, returnAddress, core.CurrentException, *core.State, TimesCalls ? HostClock.Nanoseconds : 0));
                 entered.Add(pc);
                 core.State->LowestSp = sp;
@@ -124,6 +132,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 Report("host_time", ("nanoseconds", HostClock.Nanoseconds - call.HostNanoseconds));
             }
+            if (StackBottom != 0 && calls.Count == 0)
+            {
+                Report("stack_written", ("bytes", WrittenBytesBelow(call.Sp)));
+            }
             Report(
                 "call",
                 ("function", call.Function),
@@ -138,6 +150,22 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 ("divisions", now.Divisions - then.Divisions),
                 ("stack_bytes", call.Sp - now.LowestSp));
             core.State->LowestSp = Math.Min(now.LowestSp, then.LowestSp);
+        }
+
+        private Span<uint> StackBelow(uint sp) =>
+            MemoryMap.IsSram(StackBottom) && MemoryMap.IsSram(sp) && sp > StackBottom
+                ? new Span<uint>(core.Memory.Map.Locate(StackBottom), (int)(sp - StackBottom) / 4)
+                : Span<uint>.Empty;
+
+        private int WrittenBytesBelow(uint sp)
+        {
+            Span<uint> stack = StackBelow(sp);
+            int unchanged = 0;
+            while (unchanged < stack.Length && stack[unchanged] == stackAtEntry[unchanged])
+            {
+                unchanged++;
+            }
+            return 4 * (stack.Length - unchanged);
         }
 
         private sealed record OpenCall(uint Function, uint Sp, uint ReturnAddress, int Exception, CoreState State, long HostNanoseconds);

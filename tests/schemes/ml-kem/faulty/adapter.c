@@ -59,6 +59,8 @@ NAMED static int use_memory(uint32_t heap_bytes) {
 PQ_RUN(keygen) {
     uint32_t coins[2];
     pq_randombytes((uint8_t *)coins, sizeof coins);
+    memset(call->out[0].data, 0, call->out[0].bytes);
+    memset(call->out[1].data, 0, call->out[1].bytes);
     switch (coins[0]) {
     case 1:
         return recurse(0);
