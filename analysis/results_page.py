@@ -30,8 +30,8 @@ Cycles and times are means. ML-DSA signing's are [computed from its rejections](
 they are free of the sample's luck. RAM is stack, heap, static data, keys and buffers, and flash is from a link of
 that operation alone; both are in bytes. A call of under a second is timed with a warm cache, and a longer one cold.
 
-The more of a call is stalled on flash, the more it depends on the cache's replacement policy, which is not known, and on
-the link order. A run's report gives each figure's [range](accuracy.md#the-range-beside-a-figure).
+The more of a call is stalled on flash, the more it depends on the cache's replacement policy, which is not known, and
+on the link order. A run's report gives each figure's [range](accuracy.md#the-range-beside-a-figure).
 """
 
 
