@@ -11,7 +11,7 @@ from functools import cache as remember
 from functools import cached_property
 from pathlib import Path
 
-from pqpico import cache, resources, tools
+from pqpico import cache, resources, saves, tools
 from pqpico.build import armv6m, keccak, linking, parts, placement, sdk, sections
 from pqpico.build.compiling import WARNINGS, Compiled, Unit, compile_unit
 from pqpico.build.elf import Elf
@@ -31,7 +31,7 @@ __all__ = ["DoesNotFitError", "build", "build_each", "sdk_options"]
 
 log = logging.getLogger(__name__)
 
-_REVISION = 3
+_REVISION = 4
 """Raise it when this package would make another image or record from the same options and files."""
 _RECORD = "image.json"
 _MOST_ERROR_LINES = 40
@@ -87,6 +87,7 @@ class _Builder:
         self.settings, self.scratch, self.compilers = settings, scratch, compilers
         self.toolchain = toolchain.locate()
         self.sources = {source.name: source.locate() for source in (pins.PICO_SDK, pins.TINYUSB)}
+        self.harness_watch = saves.Watch([*files_below(HARNESS), sdk.PROJECT])
         self.digest = digest_of(
             _REVISION,
             sdk.digest(self.toolchain, self.sources, settings.code),
@@ -95,7 +96,8 @@ class _Builder:
 
     def find(self, recipe: Recipe) -> Image | None:
         try:
-            folder = cache.find(self._entry(recipe, json.loads(self._inputs(recipe).read_text())))
+            digest = recipe.digest()
+            folder = cache.find(self._entry(digest, json.loads(self._inputs(digest).read_text())))
         except (OSError, ValueError):
             return None
         return _open(folder) if folder and _is_intact(folder) else None
@@ -111,43 +113,55 @@ class _Builder:
         units = [Unit(file, (*options, *WARNINGS)) for suffix in "cS" for file in sorted(HARNESS.glob(f"*.{suffix}"))]
         places = {resources.FIRMWARE: "firmware", self.sdk.folder: "build"}
         places |= {source.path: name for name, source in self.sources.items()}
-        self.harness = [item.path for item in self._compile(units, self.scratch / "harness", places)]
+        self.harness = [
+            item.path for item in self._compile(units, self.scratch / "harness", places, self.harness_watch)
+        ]
 
     @cached_property
     def sdk(self) -> sdk.Sdk:
         return sdk.locate(self.toolchain, self.sources, self.settings.code)
 
     def build(self, recipe: Recipe) -> Image | DoesNotFitError:
+        try:
+            return saves.until_undisturbed(lambda watch: self._attempt(recipe, watch), recipe.own_files())
+        except DoesNotFitError as error:
+            return error
+        except tools.ToolError as error:
+            lines = error.output.splitlines()[:_MOST_ERROR_LINES]
+            raise InputError("\n".join([f"{recipe.implementation} does not build:", *lines])) from error
+
+    def _attempt(self, recipe: Recipe, watch: saves.Watch) -> Image:
+        """Raises SavedError unless the files are the same for the digest as they were for the compiler."""
+        digest = recipe.digest()
         with cache.scratch() as scratch:
-            try:
-                compiled = self._compile(recipe.units(), scratch.resolve(), recipe.places)
-                pinned = [self.toolchain.gcc.parent.parent, *(source.path for source in recipe.sources.values())]
-                prefixes = tuple(f"{folder}/" for folder in pinned)
-                read = {str(path) for item in compiled for path in item.read}
-                inputs = sorted(portable(path) for path in read if not path.startswith(prefixes))
-                entry = self._entry(recipe, inputs)
-                folder = cache.ensure(entry, lambda folder: self._link(recipe, compiled, folder), _is_intact)
-            except DoesNotFitError as error:
-                return error
-            except tools.ToolError as error:
-                lines = error.output.splitlines()[:_MOST_ERROR_LINES]
-                raise InputError("\n".join([f"{recipe.implementation} does not build:", *lines])) from error
-        self._inputs(recipe).parent.mkdir(exist_ok=True)
-        write_atomically(self._inputs(recipe), json.dumps(inputs))
+            compiled = self._compile(recipe.units(), scratch.resolve(), recipe.places, watch)
+            pinned = [self.toolchain.gcc.parent.parent, *(source.path for source in recipe.sources.values())]
+            prefixes = tuple(f"{folder}/" for folder in pinned)
+            read = {path for item in compiled for path in item.read if not str(path).startswith(prefixes)}
+            inputs = sorted(portable(str(path)) for path in read)
+            entry = self._entry(digest, inputs)
+            watch.check(read)
+            if recipe.digest() != digest:  # a header has come or gone
+                raise saves.SavedError([recipe.implementation.folder])
+            folder = cache.ensure(entry, lambda folder: self._link(recipe, compiled, folder), _is_intact)
+        self._inputs(digest).parent.mkdir(exist_ok=True)
+        write_atomically(self._inputs(digest), json.dumps(inputs))
         return _open(folder)
 
-    def _inputs(self, recipe: Recipe) -> Path:
-        return cache.root() / f"inputs/{digest_of(self.digest, recipe.digest())[:16]}.json"
+    def _inputs(self, recipe_digest: str) -> Path:
+        return cache.root() / f"inputs/{digest_of(self.digest, recipe_digest)[:16]}.json"
 
-    def _entry(self, recipe: Recipe, inputs: list[str]) -> str:
-        contents = {name: file_digest(resources.FIRMWARE / name) for name in inputs}
-        return f"images/{digest_of(self.digest, recipe.digest(), contents)[:16]}"
+    def _entry(self, recipe_digest: str, inputs: list[str]) -> str:
+        contents = {name: saves.contents_of(resources.FIRMWARE / name) for name in inputs}
+        return f"images/{digest_of(self.digest, recipe_digest, contents)[:16]}"
 
-    def _compile(self, units: Sequence[Unit], folder: Path, places: dict[Path, str]) -> list[Compiled]:
+    def _compile(
+        self, units: Sequence[Unit], folder: Path, places: dict[Path, str], watch: saves.Watch
+    ) -> list[Compiled]:
         def one(number: int, unit: Unit) -> Compiled:
             output = folder / re.sub(r"[^\w.-]", "_", f"{number}-{unit.source.name}.o", flags=re.ASCII)
             try:
-                return compile_unit(unit, output, self.toolchain, places)
+                return compile_unit(unit, output, self.toolchain, places, watch)
             except tools.ToolError as error:
                 with suppress(tools.ToolError):
                     compile_unit(Unit(unit.source, (*unit.options, *armv6m.M4_TARGET)), output, self.toolchain, places)
@@ -176,6 +190,7 @@ class _Builder:
         placement.move_to_sram(recipe, objects, self.toolchain)
         waste_bytes = sections.most_padding_bytes([item for found in objects.values() for item in found], self.settings)
         elf = linking.link(recipe, self.harness, list(objects), self.sdk, self.toolchain, waste_bytes)
+        self.harness_watch.check()
         linked_image = Elf(elf)
         sections.refuse_orphans(linked_image, str(recipe.implementation))
         if self.settings.keccak:

@@ -1,13 +1,13 @@
 """Compiles one file. A C file's object is kept under a digest of its preprocessed text, so images share it."""
 
-import os
 import re
 import shutil
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from pqpico import cache, tools
+from pqpico import cache, saves, tools
 from pqpico.files import digest_of
 from pqpico.sources.toolchain import Toolchain
 
@@ -30,9 +30,11 @@ class Compiled:
     """Every file that went into it."""
 
 
-def compile_unit(unit: Unit, output: Path, toolchain: Toolchain, places: Mapping[Path, str]) -> Compiled:
+def compile_unit(
+    unit: Unit, output: Path, toolchain: Toolchain, places: Mapping[Path, str], watch: saves.Watch | None = None
+) -> Compiled:
     """`places` names folders, so that no path of this machine reaches the object. Of two, the later wins."""
-    folder = output.parent
+    folder, watch = output.parent, watch or saves.Watch([unit.source])
     places = {folder: "build", toolchain.gcc.parent.parent: "gcc", **places}
     maps = [f"-ffile-prefix-map={path}={name}" for path, name in places.items()]
     by_compiler, by_assembler, expanded = (Path(f"{output}.{suffix}") for suffix in ("d", "as.d", "i"))
@@ -41,15 +43,19 @@ def compile_unit(unit: Unit, output: Path, toolchain: Toolchain, places: Mapping
         env = tools.build_environment() | {"PWD": str(folder)}
         tools.run(toolchain.gcc, *maps, *unit.options, *options, unit.source, cwd=folder, env=env)
 
-    def translate() -> None:
-        gcc("-c", "-o", output.name, "-MD", "-MF", by_compiler.name, "-Xassembler", f"--MD={by_assembler.name}")
+    def translate(*options: str) -> None:
+        rules = ("-MD", "-MF", by_compiler.name, "-Xassembler", f"--MD={by_assembler.name}")
+        gcc(*options, "-c", "-o", output.name, *rules)
 
     if unit.source.suffix == ".c":
         gcc("-E", "-fno-working-directory", "-o", expanded.name, "-MD", "-MF", by_compiler.name)
         text = expanded.read_text(errors="surrogateescape")
     # Assembly is quick, and the assembler may read files that the preprocessor does not.
-    if unit.source.suffix != ".c" or ".incbin" in text or ".include" in text:
+    if unit.source.suffix != ".c":
         translate()
+    elif ".incbin" in text or ".include" in text:
+        # Under LTO it would read them only in the link, and no rule would list them.
+        translate(*(["-fno-lto"] if re.search(r'\.(incbin|include)\s*(\\"|"\s*")', text) else []))
     else:
         for path, name in reversed(places.items()):
             text = text.replace(f' "{path}/', f' "{name}/')
@@ -57,17 +63,17 @@ def compile_unit(unit: Unit, output: Path, toolchain: Toolchain, places: Mapping
         key = digest_of(toolchain.sha256, options, text)[:24]
 
         def fill(entry: Path) -> None:
+            read = _listed(by_compiler)
             translate()
+            watch.check({*read, *_listed(by_compiler)})  # the compiler has read them a second time
             shutil.copyfile(output, entry / "object.o")
 
-        shutil.copyfile(cache.ensure(f"objects/{key}", fill) / "object.o", output)
+        with suppress(saves.SavedError):  # the object is there all the same, and the caller checks its files
+            shutil.copyfile(cache.ensure(f"objects/{key}", fill) / "object.o", output)
     return Compiled(unit.source, output, frozenset({unit.source, *_listed(by_compiler), *_listed(by_assembler)}))
 
 
 def _listed(rule: Path) -> list[Path]:
-    """The files that a rule for Make depends on, less temporary ones."""
-    if not rule.exists():
-        return []
-    words = re.findall(r"(?:\\[ #]|\S)+", os.fsdecode(rule.read_bytes()).replace("\\\n", " "))
-    paths = (Path(re.sub(r"\\([ #])", r"\1", word).replace("$$", "$")) for word in words[1:])
-    return [path for path in paths if path.is_absolute() and path.is_file()]
+    """The files that a rule for Make depends on, less the compiler's temporary ones."""
+    paths = saves.files_in_rule(rule.read_bytes()) if rule.exists() else []
+    return [path for path in paths if path.exists() or not re.fullmatch(r"cc\w{6}\.s", path.name)]

@@ -91,9 +91,6 @@ class Recipe:
 
     def digest(self) -> str:
         """Of all that decides the scheme's part of the image, but for the contents of the files that are not pinned."""
-        pinned = [source.path for source in self.sources.values()]
-        folders = dict.fromkeys([*self.includes, *(file.parent for file in self.files)])
-        own = [folder for folder in folders if not any(folder.is_relative_to(root) for root in pinned)]
         return digest_of(
             str(self.implementation),
             self.settings.model_dump(),
@@ -101,8 +98,20 @@ class Recipe:
             {name: source.sha256 for name, source in self.sources.items()},
             [[portable(str(word)) for word in (unit.source, *unit.options)] for unit in self.units()],
             # A new header may hide another of the same name.
-            [sorted(str(header.relative_to(folder)) for header in folder.rglob("*.h")) for folder in own],
+            [sorted(str(header.relative_to(folder)) for header in found) for folder, found in self._headers().items()],
         )
+
+    def own_files(self) -> set[Path]:
+        """The sources and headers that are not pinned, as far as they are known without compiling."""
+        headers = [header for found in self._headers().values() for header in found]
+        return {*filter(self._is_own, self.files), *headers}
+
+    def _is_own(self, path: Path) -> bool:
+        return not any(path.is_relative_to(source.path) for source in self.sources.values())
+
+    def _headers(self) -> dict[Path, list[Path]]:
+        folders = dict.fromkeys([*self.includes, *(file.parent for file in self.files)])
+        return {folder: list(folder.rglob("*.h")) for folder in folders if self._is_own(folder)}
 
 
 def _units(files: list[Path], includes: list[Path], options: list[str]) -> list[Unit]:

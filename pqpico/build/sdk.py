@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pqpico import cache, resources, tools
+from pqpico import cache, resources, saves, tools
 from pqpico.files import digest_of, file_digest
 from pqpico.sources import pins, toolchain
 from pqpico.sources.source import Located
 
 log = logging.getLogger(__name__)
 
-_PROJECT = resources.FIRMWARE / "CMakeLists.txt"
+PROJECT = resources.FIRMWARE / "CMakeLists.txt"
 _FILE_API = ".cmake/api/v1"
 
 
@@ -45,7 +45,7 @@ def sdk_options() -> list[str]:
 
 
 def digest(compiler: toolchain.Toolchain, sources: dict[str, Located], code: str) -> str:
-    return digest_of(file_digest(_PROJECT), compiler.sha256, [source.sha256 for source in sources.values()], code)
+    return digest_of(file_digest(PROJECT), compiler.sha256, [source.sha256 for source in sources.values()], code)
 
 
 def locate(compiler: toolchain.Toolchain, sources: dict[str, Located], code: str) -> Sdk:
@@ -53,7 +53,8 @@ def locate(compiler: toolchain.Toolchain, sources: dict[str, Located], code: str
         log.info("Compiling the Pico SDK")
         places = {folder: "build"} | {source.path: name for name, source in sources.items()}
         maps = ";".join(f"{path}={name}" for path, name in places.items())
-        shutil.copy(_PROJECT, folder)
+        shutil.copy(PROJECT, folder)
+        watch.check()
         tree, env = folder / "tree", tools.build_environment()
         (tree / _FILE_API / "query").mkdir(parents=True)
         (tree / _FILE_API / "query/codemodel-v2").touch()
@@ -63,6 +64,7 @@ def locate(compiler: toolchain.Toolchain, sources: dict[str, Located], code: str
         sdk = _read(folder)
         tools.run(compiler.gcc.with_name("arm-none-eabi-ar"), "qcsD", sdk.helpers, *sdk.objects)
 
+    watch = saves.Watch([PROJECT])
     # The options name the sources' folders, so those are part of the key.
     key = digest_of(digest(compiler, sources, code), [str(source.path) for source in sources.values()])
     return _read(cache.ensure(f"sdk/{key[:16]}", fill))

@@ -62,7 +62,9 @@ class CReference(Oracle):
         kernel, resolver = self._declared.kernel, Resolver(self._declared.folder)
         files, includes = resolver.paths(kernel.reference_files), resolver.paths((".", *kernel.includes))
         try:
-            library = shared_library(f"the reference of {self.scheme.name}", files, includes, kernel.defines)
+            library = shared_library(
+                f"the reference of {self.scheme.name}", files, includes, kernel.defines, pinned=False
+            )
         except tools.ToolError as error:
             if not tools.which("cc"):
                 raise

@@ -2,12 +2,13 @@
 
 import ctypes
 import logging
+import os
 import platform
 from collections.abc import Sequence
 from pathlib import Path
 
-from pqpico import cache, tools
-from pqpico.files import digest_of, file_digest
+from pqpico import cache, saves, tools
+from pqpico.files import digest_of
 
 log = logging.getLogger(__name__)
 
@@ -16,17 +17,27 @@ _OPTIONS = ("-O3", "-ffp-contract=off", "-shared", "-fPIC", "-Wl,--no-undefined"
 
 
 def shared_library(
-    name: str, files: Sequence[Path], includes: Sequence[Path] = (), defines: Sequence[str] = ()
+    name: str, files: Sequence[Path], includes: Sequence[Path] = (), defines: Sequence[str] = (), pinned: bool = True
 ) -> ctypes.CDLL:
-    """Compiles once for each content of the files and the headers near them. ToolError has the compiler's message."""
+    """Compiles once for each content of the files and the headers near them. ToolError has the compiler's message.
+
+    Unless the files are `pinned`, the compiler is also asked what else they include.
+    """
+    options = [*_OPTIONS, *(f"-I{path}" for path in includes), *(f"-D{define}" for define in defines)]
     folders = dict.fromkeys([*includes, *(file.parent for file in files)])
-    headers = [header for folder in folders for header in sorted(folder.rglob("*.h"))]
-    contents = [(file.name, file_digest(file)) for file in (*files, *headers)]
+    near = [*files, *(header for folder in folders for header in sorted(folder.rglob("*.h")))]
 
-    def compile_into(folder: Path) -> None:
-        log.info("Building %s for this computer", name)
-        options = [*_OPTIONS, *(f"-I{path}" for path in includes), *(f"-D{define}" for define in defines)]
-        tools.run("cc", *options, "-o", folder / "library.so", *files, env=tools.build_environment())
+    def attempt(watch: saves.Watch) -> Path:
+        rules = "" if pinned else tools.run("cc", *options, "-MM", *files, env=tools.build_environment())
+        read = [*near, *saves.files_in_rule(os.fsencode(rules))]
+        contents = [(file.name, saves.contents_of(file)) for file in read]
 
-    digest = digest_of(platform.machine(), _OPTIONS, list(defines), contents)
-    return ctypes.CDLL(str(cache.ensure(f"host/{digest[:16]}", compile_into) / "library.so"))
+        def compile_into(folder: Path) -> None:
+            log.info("Building %s for this computer", name)
+            tools.run("cc", *options, "-o", folder / "library.so", *files, env=tools.build_environment())
+            watch.check(read)
+
+        digest = digest_of(platform.machine(), _OPTIONS, list(defines), contents)
+        return cache.ensure(f"host/{digest[:16]}", compile_into)
+
+    return ctypes.CDLL(str(saves.until_undisturbed(attempt, near) / "library.so"))

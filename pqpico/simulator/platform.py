@@ -7,7 +7,7 @@ import struct
 from collections.abc import Iterable
 from pathlib import Path
 
-from pqpico import cache, resources, tools
+from pqpico import cache, resources, saves, tools
 from pqpico.errors import MissingError
 from pqpico.files import digest_of, file_digest, files_below, tree_digest
 from pqpico.simulator.timing import TimingModel
@@ -31,6 +31,7 @@ TypeManager.Instance.ScanFile({path!r}.decode("utf-8"))
 def prepare(renode: Renode) -> Path:
     """Returns the folder that has rp2040.resc, which any Renode script can include."""
     rom = pins.BOOT_ROM.locate()
+    watch = saves.Watch(files_below(resources.RENODE))
     model = tree_digest(resources.RENODE, files_below(resources.RENODE))
     key = digest_of(model, file_digest(Path(__file__)), rom.sha256, str(renode.program), str(cache.root()))
 
@@ -47,6 +48,7 @@ def prepare(renode: Renode) -> Path:
             model_file.write_text(_as_one_file(sources()))
         script = (resources.RENODE / SCRIPT).read_text().replace("{model}", model_file.name)
         (folder / SCRIPT).write_text(script.replace("{timing}", "\n".join(TimingModel.default().commands())))
+        watch.check()
 
     return cache.ensure(f"platform/{key[:16]}", fill)
 
