@@ -1,19 +1,22 @@
 """The regression gate: is NEW worse than OLD?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
-from pqpico.analysis import stats, tail
+from pqpico.analysis import losses, stats, tail
+from pqpico.analysis.losses import Calls
 from pqpico.analysis.runs import build_labels, label
-from pqpico.analysis.summary import Figures, mean_cycles, pair, summarise_with_samples
+from pqpico.analysis.summary import mean_cycles, pair, summarise_with_samples
 from pqpico.build.image import ImageRecord
 from pqpico.errors import InputError, suggestion
 from pqpico.runs.folder import Run
-from pqpico.runs.samples import DOES_NOT_FIT, Sample
+from pqpico.runs.samples import DOES_NOT_FIT
 
 Metric = Literal["cycles", "stack", "heap", "flash", "static"]
 Verdict = Literal["worse", "unsure", "same", "better"]
+
+METRICS: tuple[Metric, ...] = get_args(Metric)
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,7 @@ class Comparison:
     tolerance_percent: float
     rows: list[Change]
     problems: list[str]
-    """What fails the gate without a figure: a scheme that vanished, or a wrong answer."""
+    """What fails the gate without a figure: a wrong answer, or an operation, a call or a column that was lost."""
     differences: list[str]
     notes: list[str]
 
@@ -69,15 +72,10 @@ class Comparison:
         return not self.problems and all(row.verdict != "worse" for row in self.rows)
 
 
-class _Calls(NamedTuple):
-    figures: Figures
-    samples: list[Sample]
-
-
 class _Side(NamedTuple):
     run: Run
     images: dict[Subject, ImageRecord]
-    calls: dict[Subject, _Calls]
+    calls: dict[Subject, Calls]
 
     @staticmethod
     def of(run: Run, only: set[tuple[str, str]] | None, beside: Run | None = None) -> "_Side":
@@ -85,84 +83,181 @@ class _Side(NamedTuple):
             raise InputError(f"{run.path} is incomplete, so it cannot be compared. Finish it with --resume.")
         builds = build_labels(run, beside)
         images = {Subject(item.scheme, item.impl, builds[item.name]): item for item in run.record.images}
+        rows = summarise_with_samples(run)
         calls = {
-            Subject(row.scheme, row.impl, builds.get(row.image, ""), row.operation, row.msg_bytes, row.cache): _Calls(
+            Subject(row.scheme, row.impl, builds.get(row.image, ""), row.operation, row.msg_bytes, row.cache): Calls(
                 row, samples
             )
-            for row, samples in summarise_with_samples(run)
+            for row, samples in rows
         }
+        if len(calls) < len(rows):
+            raise InputError(f"{run.path} has rows of one operation in two images that no build option tells apart.")
         return _Side(
             run,
             {key: item for key, item in images.items() if only is None or (key.scheme, key.impl) in only},
             {key: item for key, item in calls.items() if only is None or (key.scheme, key.impl) in only},
         )
 
-    def failed_checks(self) -> Iterator[str]:
-        failed = self.run.record.failed_images
-        yield from (f"{key} failed its checks." for key, image in self.images.items() if image in failed)
+    def failed_checks(self, where: str = "") -> Iterator[str]:
+        record = self.run.record
+        for key, image in self.images.items():
+            if image in record.failed_images:
+                yield f"{key} failed its checks{where}."
+        for name in dict.fromkeys(f"{key.scheme}:{key.impl}" for key in self.calls):
+            if name in record.failed_rows:
+                yield f"{name} has calls that its log marks as failed{where}."
+
+    def misfit(self, key: Subject) -> Subject | None:
+        """The row that says that this operation does not fit. It has no message size, and no build if none linked."""
+        for other, calls in self.calls.items():
+            is_same = (other.scheme, other.impl, other.operation) == (key.scheme, key.impl, key.operation)
+            if is_same and calls.figures.failure == DOES_NOT_FIT and other.build in (key.build, ""):
+                return other
+        return None
 
 
-def compare(old: Run, new: Run, tolerance_percent: float, only: set[tuple[str, str]] | None = None) -> Comparison:
+def compare(
+    old: Run,
+    new: Run,
+    tolerance_percent: float,
+    only: set[tuple[str, str]] | None = None,
+    metrics: Collection[Metric] = METRICS,
+) -> Comparison:
     before, after = _Side.of(old, only, new), _Side.of(new, only, old)
     _check_timed_alike(old, new)
-    common = [(key, key) for key in after.calls if key in before.calls]
-    if not common:
+    pairs = [(key, key) for key in after.calls if key in before.calls]
+    pairs += [(key, now) for key in before.calls if key not in after.calls and (now := after.misfit(key))]
+    pairs += [(was, key) for key in after.calls if key not in before.calls and (was := before.misfit(key))]
+    if not pairs:
         raise InputError(
             f"{old.path} and {new.path} have no row in common: "
             "no operation of one implementation, at the same message size and cache state."
         )
-    result = _compare(before, after, common, tolerance_percent, label(old), label(new))
+    result = _compare(before, after, pairs, tolerance_percent, metrics, label(old), label(new))
+    result.problems.extend(before.failed_checks(" in the baseline"))
+    matched_old, matched_new = map(set, zip(*pairs, strict=True))
+
     kept = {key.image for key in after.calls}
-    gone = dict.fromkeys(key if key.image in kept else key.image for key in before.calls if key not in after.calls)
+    gone = dict.fromkeys(key if key.image in kept else key.image for key in before.calls if key not in matched_old)
     rebuilt = {(key.scheme, key.impl) for key in kept}
+    unlinked = {(str(item), item.settings.as_options()) for item in new.record.does_not_fit if not item.image}
     for key in gone:
-        if key == key.image and (key.scheme, key.impl) in rebuilt:
+        image = before.images.get(key)
+        if image and (str(image), image.settings.as_options()) in unlinked:
+            result.problems.append(f"{key} has no figures: does not fit.")
+        elif image and (key.scheme, key.impl) in rebuilt:
             result.notes.append(f"{key} was not built, or is now the same binary as another build.")
         else:
             result.problems.append(f"{key} has vanished.")
     known = {key.image for key in before.calls}
-    added = dict.fromkeys(key if key.image in known else key.image for key in after.calls if key not in before.calls)
+    added = dict.fromkeys(key if key.image in known else key.image for key in after.calls if key not in matched_new)
     result.notes.extend(f"{key} is new, and has no baseline." for key in added)
     result.differences.extend(_differences(before, after))
     return result
 
 
 def compare_implementations(
-    run: Run, baseline: str, tolerance_percent: float, only: set[tuple[str, str]] | None = None
+    run: Run,
+    baseline: str,
+    tolerance_percent: float,
+    only: set[tuple[str, str]] | None = None,
+    metrics: Collection[Metric] = METRICS,
 ) -> Comparison:
     """Each other implementation against the baseline of the same scheme, on the same inputs."""
     everything, chosen = _Side.of(run, None), _Side.of(run, only)
     if baseline not in (names := [key.impl for key in everything.calls]):
         raise InputError(f"{run.path} has no implementation {baseline!r}. {suggestion(baseline, names)}")
-    pairs = [
-        (base, key)
-        for key in chosen.calls
-        if key.impl != baseline and (base := replace(key, impl=baseline)) in everything.calls
-    ]
-    if not pairs:
+    pairs: list[tuple[Subject, Subject]] = []
+    problems, notes, used = [], [], set()
+    for other in dict.fromkeys([*(key.image for key in chosen.calls), *chosen.images]):
+        if other.impl == baseline:
+            continue
+        bases = {key.image for key in everything.calls if (key.scheme, key.impl) == (other.scheme, baseline)}
+        if not bases:
+            notes.append(f"{other} is not compared: {baseline} does not implement {other.scheme}.")
+            continue
+        if (base := _built_alike(everything, other, bases)) is None:
+            problems.append(f"{other} has no baseline: {baseline} has no such build.")
+            continue
+        used.add((base.scheme, base.impl))
+        for key in (key for key in everything.calls if key.image == base):
+            twin = replace(key, impl=other.impl, build=other.build)
+            if now := twin if twin in chosen.calls else chosen.misfit(twin):
+                pairs.append((key, now))
+            elif everything.calls[key].figures.failure != DOES_NOT_FIT:
+                problems.append(f"{twin} is missing, and {baseline} has it.")
+        for key in (key for key in chosen.calls if key.image == other):
+            twin = replace(key, impl=baseline, build=base.build)
+            if twin not in everything.calls and chosen.calls[key].figures.failure != DOES_NOT_FIT:
+                if was := everything.misfit(twin):
+                    pairs.append((was, key))
+                else:
+                    problems.append(f"{key} has no baseline: {baseline} lacks it.")
+    if not pairs and not problems:
         raise InputError(f"{run.path} has no other implementation of a scheme that {baseline} implements.")
-    return _compare(everything, chosen, pairs, tolerance_percent, baseline, f"the others in {label(run)}")
+
+    # In a sweep, a build that could not be linked has no row.
+    linked = {(key.scheme, key.impl, image.settings) for key, image in everything.images.items()}
+    for item in run.record.does_not_fit:
+        is_chosen = any((key.scheme, key.impl) == (item.scheme, item.impl) for key in chosen.images)
+        if is_chosen and not item.image and (item.scheme, baseline, item.settings) in linked:
+            problems.append(item.sentence)
+    result = _compare(everything, chosen, pairs, tolerance_percent, metrics, baseline, f"the others in {label(run)}")
+    result.problems[:] = dict.fromkeys([*result.problems, *problems, *_Side.of(run, used).failed_checks()])
+    result.notes.extend(notes)
+    return result
+
+
+def _built_alike(side: _Side, other: Subject, bases: set[Subject]) -> Subject | None:
+    """The baseline's only build, or else the one with the options of `other`."""
+    if len(bases) == 1 or other not in side.images:
+        return min(bases, key=lambda base: base.build)
+    options = side.images[other].settings.as_options()
+    return next((base for base in bases if base.build == options), None)
 
 
 def _compare(
-    before: _Side, after: _Side, pairs: Sequence[tuple[Subject, Subject]], tolerance: float, old: str, new: str
+    before: _Side,
+    after: _Side,
+    pairs: Sequence[tuple[Subject, Subject]],
+    tolerance: float,
+    metrics: Collection[Metric],
+    old: str,
+    new: str,
 ) -> Comparison:
     result = Comparison(old, new, tolerance, [], list(after.failed_checks()), [], [])
+    outgrown = {
+        key
+        for base, key in pairs
+        if after.calls[key].figures.failure == DOES_NOT_FIT and before.calls[base].figures.failure != DOES_NOT_FIT
+    }
+    for key, calls in after.calls.items():
+        if key in outgrown or calls.figures.failure not in ("", DOES_NOT_FIT):
+            result.problems.append(f"{key} has no figures: {calls.figures.failure.replace('_', ' ')}.")
     for base, key in pairs:
         was, now = before.calls[base], after.calls[key]
-        if now.figures.failure and not (now.figures.failure == was.figures.failure == DOES_NOT_FIT):
-            result.problems.append(f"{key} has no figures: {now.figures.failure.replace('_', ' ')}.")
-        elif was.figures.failure:
-            result.notes.append(f"{key} has no baseline: {was.figures.failure.replace('_', ' ')}.")
-        else:
-            result.rows.extend(_changes(key, was, now, tolerance))
+        if now.figures.failure and was.figures.failure != now.figures.failure:
+            continue
+        if was.figures.failure:
+            remarks = result.notes if was.figures.failure == DOES_NOT_FIT else result.problems
+            remarks.append(f"{key} has no baseline: {was.figures.failure.replace('_', ' ')}.")
+            continue
+        result.rows.extend(row for row in _changes(key, was, now, tolerance) if row.metric in metrics)
+        records = before.run.record, after.run.record
+        for loss in losses.between(was, now, records, metrics):
+            (result.problems if loss.fails else result.notes).append(f"{key} {loss.clause}.")
     for base, key in dict.fromkeys((base.image, key.image) for base, key in pairs):
         if base in before.images and key in after.images:
             old_sizes, new_sizes = before.images[base].sizes, after.images[key].sizes
-            result.rows.append(_change(key, "flash", old_sizes.flash_bytes, new_sizes.flash_bytes, tolerance))
-            result.rows.append(
-                _change(key, "static", old_sizes.static_ram_bytes, new_sizes.static_ram_bytes, tolerance)
+            sizes = (
+                _change(key, "flash", old_sizes.flash_bytes, new_sizes.flash_bytes, tolerance),
+                _change(key, "static", old_sizes.static_ram_bytes, new_sizes.static_ram_bytes, tolerance),
             )
+            result.rows.extend(row for row in sizes if row.metric in metrics)
+        elif (
+            base in before.images and key not in {item.image for item in outgrown} and {"flash", "static"} & {*metrics}
+        ):
+            result.problems.append(f"{key} has no image in run.json, so its flash and static RAM are not known.")
     return result
 
 
@@ -197,7 +292,7 @@ def _change(key: Subject, metric: Metric, old: float, new: float, tolerance: flo
     )
 
 
-def _changes(key: Subject, old: _Calls, new: _Calls, tolerance: float) -> Iterator[Change]:
+def _changes(key: Subject, old: Calls, new: Calls, tolerance: float) -> Iterator[Change]:
     paired = pair(old.samples, new.samples)
     if paired:
         change = _change(key, "cycles", *mean_cycles(paired), tolerance)
@@ -214,7 +309,7 @@ def _changes(key: Subject, old: _Calls, new: _Calls, tolerance: float) -> Iterat
             yield _change(key, metric, was, now, tolerance)
 
 
-def _tested(key: Subject, old: _Calls, new: _Calls, tolerance: float) -> Change:
+def _tested(key: Subject, old: Calls, new: Calls, tolerance: float) -> Change:
     """Worse, or within the tolerance, only if a one-sided test says so. Between the two it is unsure."""
     tails = tail.fit(old.samples), tail.fit(new.samples)
     if tails[0] and tails[1]:  # which takes the luck of the rejections out of both means
@@ -242,7 +337,7 @@ def _tested(key: Subject, old: _Calls, new: _Calls, tolerance: float) -> Change:
 
 
 def _differences(before: _Side, after: _Side) -> Iterator[str]:
-    """In all but the code, which a reader of the figures must know about."""
+    """Yields each setting, other than the code, in which the two runs differ."""
 
     def facts(side: _Side, key: Subject | None) -> dict[str, object]:
         record = side.run.record

@@ -1,5 +1,6 @@
 """What each implementation costs a device: time with its tail, RAM in full, flash, and bytes on the wire."""
 
+import logging
 import statistics
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -18,6 +19,8 @@ from pqpico.protocol.messages import MOST_SRAM_INPUT_BYTES
 from pqpico.runs.folder import Run
 from pqpico.runs.record import RunRecord
 from pqpico.runs.samples import Sample
+
+log = logging.getLogger(__name__)
 
 MULTIPLIERS = (1, 32)
 
@@ -88,6 +91,8 @@ class Cost:
     operations: list[OperationCost]
     conditions: str = ""
     """How the run differed from a warm RP2040, other than in its clock and its multiplier."""
+    finished: bool = True
+    """False if the run was stopped before all of this image's checks and calls were done."""
 
     def __str__(self) -> str:
         return f"{self.scheme.name}:{self.impl} {self.build}".rstrip()
@@ -180,6 +185,7 @@ def of_run(run: Run, rows: Sequence[tuple[Figures, list[Sample]]] | None = None)
     for figures, samples in summarise_with_samples(run) if rows is None else rows:
         scheme, image = schemes.get(figures.scheme), images.get(figures.image)
         if scheme is None or figures.operation not in scheme.all_operations:
+            log.warning("Warning: %s %s is left out, since pqpico does not know it.", figures.scheme, figures.operation)
             continue
         cost = Cost(
             scheme=scheme,
@@ -192,6 +198,7 @@ def of_run(run: Run, rows: Sequence[tuple[Figures, list[Sample]]] | None = None)
             passed=image not in record.failed_images,
             operations=[],
             conditions=conditions,
+            finished=record.complete or figures.image in record.checks,
         )
         cost = found.setdefault((figures.scheme, figures.impl, figures.image), cost)
         cost.operations.append(OperationCost(figures, _timings(figures, samples, multiplier)))
@@ -212,7 +219,12 @@ def joined(costs: Iterable[Cost]) -> list[Cost]:
         rows = {
             (item.figures.operation, item.figures.msg_bytes): item for item in (*first.operations, *cost.operations)
         }
-        found[key] = replace(first, passed=first.passed and cost.passed, operations=list(rows.values()))
+        found[key] = replace(
+            first,
+            passed=first.passed and cost.passed,
+            finished=first.finished and cost.finished,
+            operations=list(rows.values()),
+        )
     table = list(found.values())
     return [replace(cost, build=_told_apart(cost, table)) for cost in table]
 

@@ -172,6 +172,8 @@ class _Judge:
 
         is_whole = not self._reasons  # if not, an unknown figure has its reason already
         flash, p99, energy = linked and linked.flash_bytes, slowest.p99_ms, hungriest.energy_mj
+        if is_whole and not timed:  # the operation that has no time may be the costliest
+            p99 = energy = None
         self._limit("ram_bytes", "RAM", ram, device.ram_bytes, is_whole)
         self._limit("flash_bytes", "flash", flash, device.flash_bytes, is_whole)
         self._limit("deadline_ms", f"{slowest.operation}'s p99", p99, _milli(device.deadline_s), is_whole)
@@ -221,6 +223,8 @@ class _Judge:
         level, least = cost.scheme.nist_level, self._device.level
         if not cost.passed:
             self._refuse(f"{cost} failed its checks")
+        if not cost.finished:
+            self._refuse(f"{cost} has not been through all its checks and calls: its run is incomplete")
         if least and not _is_symmetric(cost) and (level or 0) < least:
             self._refuse(
                 f"{cost.scheme.name} " + (f"is of level {level}, not {least}" if level else "has no NIST level")

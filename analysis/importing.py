@@ -1,6 +1,6 @@
 """Turns someone else's logs into an `imported` run."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -29,12 +29,27 @@ def import_logs(paths: Sequence[Path], clock_mhz: float, out: Path | None, credi
     references = [item for item in catalog.load() if item.manifest.reference]
     warnings: list[str] = []
     groups: dict[_Key, list[Reading]] = defaultdict(list)
+    operations = {name for item in references for name in item.scheme.all_operations}
     for path in paths:
-        for reading in _without_saturated(logs.read(path, warnings), warnings):
-            groups[_identify(reading, references)].append(reading)
+        readings = logs.read(path, warnings, operations)
+        _warn_of_failures(readings, warnings)
+        for reading in _without_saturated(readings, warnings):
+            try:
+                groups[_identify(reading, references)].append(reading)
+            except InputError:
+                if not reading.failure:  # a mark may have been written over its names
+                    raise
+    failed_rows = Counter(
+        f"{scheme}:{impl}" for (scheme, impl, _), group in groups.items() for reading in group if reading.failure
+    )
 
     order = [(item.scheme.name, item.name, operation) for item in references for operation in item.scheme.operations]
-    samples = [sample for key in order if key in groups for sample in _samples(key, groups[key], clock_mhz, warnings)]
+    samples = [
+        sample
+        for key in order
+        if key in groups
+        for sample in _samples(key, _succeeded(groups[key]), clock_mhz, warnings)
+    ]
     if not samples:
         raise InputError("\n".join([*warnings, "That leaves nothing to import."]))
     record = RunRecord(
@@ -44,11 +59,11 @@ def import_logs(paths: Sequence[Path], clock_mhz: float, out: Path | None, credi
         clock_mhz=int(clock_mhz) if clock_mhz.is_integer() else clock_mhz,
         sources={path.name: file_digest(path) for path in paths},
         credit=credit or "the author of " + ", ".join(path.name for path in paths),
+        imported_rows=len(samples),
+        failed_rows=failed_rows,
         warnings=warnings,
     )
-    run = Run.create(out, record)
-    run.replace_samples(samples)
-    return run
+    return Run.create(out, record, fill=lambda run: run.replace_samples(samples))
 
 
 def _identify(reading: Reading, references: Sequence[Implementation]) -> _Key:
@@ -66,6 +81,19 @@ def _identify(reading: Reading, references: Sequence[Implementation]) -> _Key:
         return item.scheme.name, item.name, item.scheme.operation(reading.operation.replace(" ", "_")).name
     except InputError as error:
         raise InputError(f"{reading.where}: {error}") from None
+
+
+def _warn_of_failures(readings: Sequence[Reading], warnings: list[str]) -> None:
+    if failed := [reading for reading in readings if reading.failure]:
+        where = logs.lines_named(failed[0].path, [reading.line for reading in failed])
+        rows = f"{len(failed):,} rows are" if len(failed) > 1 else "1 row is"
+        warnings.append(f"{where}: {rows} marked as failed ({failed[0].failure}), and left out.")
+
+
+def _succeeded(readings: list[Reading]) -> list[Reading]:
+    """A call that a log marks as failed is no timing in the CSV made from it either, which may have lost the mark."""
+    failed = {(item.run, item.time_us) for item in readings if item.failure and item.run is not None}
+    return [item for item in readings if not item.failure and (item.run, item.time_us) not in failed]
 
 
 def _without_saturated(readings: list[Reading], warnings: list[str]) -> list[Reading]:
@@ -119,4 +147,6 @@ def _samples(key: _Key, readings: list[Reading], clock_mhz: float, warnings: lis
                     f"{first.time_us:.0f} us at {first.where}. Import each measuring session as a run of its own."
                 )
     for run, reading in sorted(timed.items()):
-        yield Sample(*common, run, "", OK, cycles=round((reading.time_us or 0) * clock_mhz), time_us=reading.time_us)
+        if not (cycles := round((reading.time_us or 0) * clock_mhz)):
+            raise InputError(f"{reading.where}: {reading.time_us:g} us is less than a cycle. Check the time's unit.")
+        yield Sample(*common, run, "", OK, cycles=cycles, time_us=reading.time_us)

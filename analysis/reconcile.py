@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from pqpico import silicon
-from pqpico.analysis import signing
+from pqpico.analysis import losses, signing
 from pqpico.analysis.export import number
 from pqpico.analysis.runs import build_labels, label, unusual_build
 from pqpico.analysis.summary import Figures, mean_cycles, pair, summarise
@@ -91,6 +91,9 @@ class Reconciliation:
     suspected_clock_mhz: int | None
     probes: list[Verdict]
     """The measured run's timing probes, judged by the simulated run's model, and its silicon suite."""
+    lost: list[Skipped] = field(default_factory=list)
+    """Operations of an image in both runs, whose calls are not all in both."""
+    incomplete: list[str] = field(default_factory=list)
 
 
 def error_percent(simulated: float, measured: float) -> float:
@@ -139,6 +142,8 @@ def reconcile(
         notes=[*_notes(simulated, measured, rows, clock), *_board_notes(simulated, measured, verdicts)],
         suspected_clock_mhz=clock,
         probes=verdicts,
+        lost=[Skipped(*item) for item in losses.of_replay(simulated, measured)],
+        incomplete=[label(run) for run in (simulated, measured) if not run.record.complete],
     )
 
 

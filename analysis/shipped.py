@@ -73,7 +73,11 @@ class Results:
 def load(path: Path = PATH) -> Results:
     if not path.exists():
         return Results("", timing.TimingModel.default(), {}, {}, [])
-    head, *rows = map(json.loads, read_text(path).splitlines())
+    return parse(read_text(path))
+
+
+def parse(text: str) -> Results:
+    head, *rows = map(json.loads, text.splitlines())
     schemes = {item.scheme.name: item.scheme for item in catalog.load()}
     table = [
         _COST.validate_python(row | {"scheme": schemes[row["scheme"]]}) for row in rows if row["scheme"] in schemes

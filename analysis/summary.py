@@ -2,9 +2,10 @@
 
 import math
 import statistics
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from pathlib import Path
 
 import pandas as pd
 
@@ -102,24 +103,40 @@ def summarise(run: Run) -> list[Figures]:
 
 def summarise_with_samples(run: Run) -> list[tuple[Figures, list[Sample]]]:
     """A run of published summary figures has them in a file of their own, and no samples."""
-    if (path := run.path / _SUMMARY_FILE).exists():
-        return [(_parse(row), []) for row in tables.rows(path, read_text(path), ("scheme", "impl", "operation", "n"))]
-    return [(_figures(samples, run.record.does_not_fit), samples) for samples in grouped(run.samples()).values()]
+    samples = run.samples()
+    if run.record.source == "imported" and not samples and (path := run.path / _SUMMARY_FILE).exists():
+        return [(figures, []) for figures in _read_summary(path)]
+    return [(_figures(group, run.record.does_not_fit), group) for group in grouped(samples).values()]
+
+
+def _read_summary(path: Path) -> list[Figures]:
+    found: dict[tuple[object, ...], Figures] = {}
+    for row in tables.rows(path, read_text(path), ("scheme", "impl", "operation", "n")):
+        figures = _parse(row)
+        key = (figures.scheme, figures.impl, figures.image, figures.operation, figures.msg_bytes, figures.cache)
+        if found.setdefault(key, figures) is not figures:
+            raise row.error(f"{figures.scheme} {figures.operation} is there twice")
+        if figures.n is None or (figures.n and not figures.failure and None in (figures.median, figures.mean)):
+            raise row.error("n, median or mean is empty")
+    return list(found.values())
 
 
 def grouped(samples: Sequence[Sample]) -> dict[tuple[object, ...], list[Sample]]:
     groups: dict[tuple[object, ...], list[Sample]] = defaultdict(list)
     for sample in samples:
-        groups[sample.scheme, sample.impl, sample.image, sample.operation, sample.msg_bytes, sample.cache].append(
-            sample
-        )
+        groups[sample.group].append(sample)
     return groups
 
 
 def pair(first: Sequence[Sample], second: Sequence[Sample]) -> list[tuple[Sample, Sample]]:
-    """The timed calls on the same inputs."""
-    by_input = {sample.input_sha256: sample for sample in second if sample.input_sha256 and sample.cycles}
-    return [(item, by_input[item.input_sha256]) for item in first if item.cycles and item.input_sha256 in by_input]
+    """The timed calls on the same inputs. Where inputs repeat, each call still has one partner, in order."""
+    waiting: dict[str, deque[Sample]] = defaultdict(deque)
+    for sample in second:
+        if sample.input_sha256 and sample.cycles:
+            waiting[sample.input_sha256].append(sample)
+    return [
+        (item, waiting[item.input_sha256].popleft()) for item in first if item.cycles and waiting[item.input_sha256]
+    ]
 
 
 def mean_cycles(pairs: Sequence[tuple[Sample, Sample]]) -> tuple[float, float]:
@@ -129,7 +146,7 @@ def mean_cycles(pairs: Sequence[tuple[Sample, Sample]]) -> tuple[float, float]:
 
 def _figures(samples: list[Sample], misfits: Sequence[Misfit]) -> Figures:
     first = samples[0]
-    key = (first.scheme, first.impl, first.image, first.operation, first.msg_bytes, first.cache)
+    key = first.group
     timed = [sample for sample in samples if sample.cycles is not None]
     if failure := next((sample.status for sample in samples if sample.status != OK), None):
         needs = (

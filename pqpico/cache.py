@@ -1,5 +1,6 @@
 """The user's cache folder. Two commands may fill it at once, and either may be killed."""
 
+import errno
 import json
 import os
 import shutil
@@ -11,8 +12,10 @@ from pathlib import Path
 import platformdirs
 from filelock import FileLock
 
-from pqpico.errors import MissingError
+from pqpico.errors import NO_ROOM, MissingError, unwritable
 from pqpico.files import write_atomically
+
+_LEAST_FREE_BYTES = 64 * 1024
 
 
 def root() -> Path:
@@ -36,8 +39,26 @@ def locked(name: str) -> Iterator[Path]:
 
 @contextmanager
 def scratch() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="pqpico-", ignore_cleanup_errors=True) as folder:
+    with tempfile.TemporaryDirectory(prefix="pqpico-", ignore_cleanup_errors=True) as folder, filling(Path(folder)):
         yield Path(folder)
+
+
+@contextmanager
+def filling(folder: Path) -> Iterator[None]:
+    """Says so if work in one of our own folders fails for want of room.
+
+    A compiler, Robot or Renode that meets a full disk fails in its own words, which may blame the user's code."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in NO_ROOM:
+            error.filename = error.filename2 or error.filename or str(folder)  # a copy names its source first
+        raise
+    except Exception as error:
+        is_told = isinstance(error, MissingError) and "cannot be written" in str(error)
+        if not is_told and folder.is_dir() and shutil.disk_usage(folder).free < _LEAST_FREE_BYTES:
+            raise unwritable(folder, OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))) from error
+        raise
 
 
 def find(name: str) -> Path | None:
@@ -59,7 +80,8 @@ def ensure(name: str, fill: Callable[[Path], None], intact: Callable[[Path], boo
         shutil.rmtree(path, ignore_errors=True)
         path.mkdir()
         try:
-            fill(path)
+            with filling(path):
+                fill(path)
         except BaseException:
             shutil.rmtree(path, ignore_errors=True)
             raise

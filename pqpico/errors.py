@@ -1,9 +1,14 @@
 """The errors that a user sees. Each class is one of the command line's exit codes."""
 
 import difflib
+import errno
 from collections.abc import Iterable
+from pathlib import Path
 
 from pydantic import ValidationError
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+"""A full disk, a used-up quota, and a limit on a file's size."""
 
 
 class PqpicoError(Exception):
@@ -26,6 +31,12 @@ class MissingError(PqpicoError):
     """This machine lacks a tool, a board or a permission."""
 
     exit_code = 3
+
+
+def unwritable(path: Path | str, error: OSError) -> PqpicoError:
+    """No room is this machine's lack. Any other cause is a wrong place to write to."""
+    message = f"{path} cannot be written: {error.strerror}."
+    return MissingError(f"{message} Make room, and try again.") if error.errno in NO_ROOM else InputError(message)
 
 
 def suggestion(typed: str, names: Iterable[str], list_all: bool = True) -> str:

@@ -1,24 +1,29 @@
 """Digests of files, safe writing, and reading text as people really save it."""
 
-import codecs
 import hashlib
 import json
+import math
 import os
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+import charset_normalizer
 from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 
 from pqpico import limits
-from pqpico.errors import InputError, first_problem
+from pqpico.errors import InputError, first_problem, unwritable
 
 _Model = TypeVar("_Model", bound=BaseModel)
 
 MOST_INPUT_BYTES = int(limits.FILE_BYTES.most)
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
+"""Latin-1 takes any byte, so a serial log still opens if line noise has left one that Windows-1252 lacks."""
 
 
 def file_digest(path: Path) -> str:
@@ -40,14 +45,47 @@ def tree_digest(root: Path, files: Iterable[Path]) -> str:
     return digest_of({path.relative_to(root).as_posix(): file_digest(path) for path in files})
 
 
+@contextmanager
+def writing(path: Path | str) -> Iterator[None]:
+    """Makes an OSError name this file. One from a full disk names none, or a temporary one."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from error
+
+
 def write_atomically(path: Path, content: str | bytes) -> None:
     """Leaves either the old file or the whole new one, whatever happens meanwhile."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
+    write_together({path: content})
+
+
+def write_together(contents: Mapping[Path, str | bytes]) -> None:
+    """Replaces none of the files until all of them are written, so a full disk leaves no mix of old and new."""
+    partials: dict[Path, Path] = {}
     try:
-        partial.write_bytes(content.encode() if isinstance(content, str) else content)
-        partial.replace(path)
+        for path, content in contents.items():
+            with writing(path):
+                if path.is_file() or not path.exists():  # a device or a pipe is written to, never replaced
+                    partials[path] = path.with_name(f".{path.name}.{os.getpid()}")
+                partials.get(path, path).write_bytes(content.encode() if isinstance(content, str) else content)
+        for path, partial in partials.items():
+            with writing(path):
+                partial.replace(path)
     finally:
-        partial.unlink(missing_ok=True)
+        for partial in partials.values():
+            with suppress(OSError):
+                partial.unlink()
+
+
+def save(contents: Mapping[Path, str | bytes]) -> None:
+    """Writes files that the user asked for, all or none, and makes their folders."""
+    try:
+        for path in contents:
+            with writing(path):
+                path.parent.mkdir(parents=True, exist_ok=True)
+        write_together(contents)
+    except OSError as error:
+        raise unwritable(error.filename, error) from error
 
 
 def read_input(path: Path) -> bytes:
@@ -66,19 +104,11 @@ def read_input(path: Path) -> bytes:
 
 def decode_text(data: bytes) -> str:
     """UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark, and with any line ends."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    elif len(data) > 1 and data[1::2].count(0) > len(data) // 3:
-        text = data.decode("utf-16-le", errors="replace")
-    elif len(data) > 1 and data[0::2].count(0) > len(data) // 3:
-        text = data.decode("utf-16-be", errors="replace")
-    else:
-        data = data.removeprefix(codecs.BOM_UTF8)
-        try:
-            text = data.decode("utf-8")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    # A log full of terminal escapes is still text, so no amount of noise rules an encoding out.
+    matches = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    return re.sub(r"\r\n?", "\n", str(matches.best()))
 
 
 def read_text(path: Path) -> str:

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -40,7 +40,7 @@ class Row:
             raise self.error(
                 f"{column} is {self.cells[column]!r}, which a spreadsheet has rounded. Save it with all its digits"
             )
-        if not re.fullmatch(r"[-+]?\d+([.,]\d+)?", text):
+        if not re.fullmatch(r"[-+]?\d{1,30}([.,]\d+)?", text):
             raise self.error(f"{column} is {self.cells[column]!r}, which is not a number")
         return float(text.replace(",", "."))
 
@@ -58,6 +58,18 @@ def split(line: str, delimiter: str) -> list[str]:
         return [line]
 
 
+def record(lines: Sequence[str], start: int, delimiter: str) -> tuple[list[str], int]:
+    """The cells of the record that begins at this index, and how many lines its quoted cells make it take.
+
+    A quote that is never properly closed is a stray one, and takes in no further lines."""
+    following = (lines[index] + "\n" for index in range(start, len(lines)))
+    reader = csv.reader(following, delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        return [cell.strip() for cell in next(reader)], reader.line_num
+    except csv.Error:
+        return split(lines[start], delimiter), 1
+
+
 def column_name(cell: str) -> str:
     """`Time (us)` and `time_us` are the same column."""
     return re.sub(r"[^a-z0-9]+", "_", cell.lower().replace("µ", "u").replace("μ", "u")).strip("_")
@@ -65,26 +77,39 @@ def column_name(cell: str) -> str:
 
 def as_header(line: str, required: Collection[str]) -> tuple[list[str], str] | None:
     """The columns and the delimiter, if the line is a header with the required columns."""
+    header = header_at([line], 0, required)
+    return header and header[:2]
+
+
+def header_at(lines: Sequence[str], start: int, required: Collection[str]) -> tuple[list[str], str, int] | None:
+    """The columns, the delimiter and the number of lines, if a header with the required columns begins here."""
     for delimiter in DELIMITERS:
-        columns = [column_name(cell) for cell in split(line, delimiter)]
+        cells, count = record(lines, start, delimiter)
+        columns = list(map(column_name, cells))
         if set(required) <= set(columns):
-            return columns, delimiter
+            return columns, delimiter, count
     return None
 
 
-def rows(path: Path, text: str, required: Collection[str]) -> Iterator[Row]:
-    """Skips whatever is above the header, and empty rows."""
-    header = None
-    for number, line in enumerate(text.split("\n"), 1):
-        if header is None:
-            header = as_header(line, required)
-            continue
-        columns, delimiter = header
-        cells = split(line, delimiter)
+def rows(path: Path, text: str, required: Collection[str], expected: Collection[str] = ()) -> Iterator[Row]:
+    """Skips whatever is above the header, and empty rows.
+
+    The header is the first line with the `required` columns. It is an error if it lacks an `expected` one."""
+    lines = text.split("\n")
+    found = next(((at, header) for at in range(len(lines)) if (header := header_at(lines, at, required))), None)
+    if found is None:
+        raise InputError(f"{path} has no header with the columns {', '.join(required)}.")
+    index, (columns, delimiter, count) = found
+    if missing := [name for name in expected if name not in columns]:
+        raise InputError(f"{path}, line {index + 1}: the header lacks {', '.join(missing)}.")
+    if repeated := [name for name in (*required, *expected) if columns.count(name) > 1]:
+        raise InputError(f"{path}, line {index + 1}: the header has {repeated[0]} twice.")
+    while not columns[-1]:
+        columns.pop()
+    while (index := index + count) < len(lines):
+        cells, count = record(lines, index, delimiter)
         if any(cells):
-            row = Row(path, number, dict(zip(columns, cells, strict=False)), delimiter)
+            row = Row(path, index + 1, dict(zip(columns, cells, strict=False)), delimiter)
             if len(cells) < len(columns) or any(cells[len(columns) :]):
                 raise row.error(f"there are {len(cells)} cells, and the header has {len(columns)}")
             yield row
-    if header is None:
-        raise InputError(f"{path} has no header with the columns {', '.join(required)}.")

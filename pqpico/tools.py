@@ -2,15 +2,18 @@
 
 import logging
 import os
+import re
 import shutil
 import subprocess
 import sysconfig
 from collections.abc import Mapping
 from pathlib import Path
 
-from pqpico.errors import MissingError
+from pqpico.errors import NO_ROOM, MissingError
 
 log = logging.getLogger(__name__)
+
+_NO_ROOM = re.compile(f"(?m)^.*(?:{'|'.join(map(os.strerror, NO_ROOM))}|File size limit exceeded).*")
 
 
 class ToolError(MissingError):
@@ -48,6 +51,9 @@ def run(*command: str | Path, cwd: Path | None = None, env: Mapping[str, str] | 
     except OSError as error:
         raise ToolError(name, str(error)) from error
     if result.returncode != 0:
+        # This is no ToolError, which a caller may take for a fault in the user's code.
+        if complaint := _NO_ROOM.search(result.stdout):
+            raise MissingError(f"{name}'s output cannot be written: {complaint[0].strip()}\nMake room, and try again.")
         raise ToolError(name, result.stdout)
     return result.stdout
 

@@ -12,8 +12,7 @@ from pqpico.analysis import export
 from pqpico.analysis.report import budgets, paper, profiles, rivalry, speed, tails, trust, verdict
 from pqpico.analysis.report.blocks import Section
 from pqpico.analysis.report.contents import Contents, Options
-from pqpico.errors import InputError
-from pqpico.files import write_atomically
+from pqpico.files import save
 from pqpico.runs.folder import Run
 
 _SECTIONS = (
@@ -54,11 +53,12 @@ def write(runs: Sequence[Run], path: Path, options: Options | None = None, table
         plotly_js=get_plotlyjs(),
         version=__version__,
     )
-    _save(path, page)
+    files = {path: page}
     if tables:
         for table in (block for section in sections for block in section.blocks if isinstance(block, export.Table)):
             for form in export.FORMS:
-                _save(tables / f"{table.name}.{form.suffix}", form.write(table))
+                files[tables / f"{table.name}.{form.suffix}"] = form.write(table)
+    save(files)
     return contents
 
 
@@ -73,11 +73,3 @@ def _with_unique_names(sections: list[Section]) -> list[Section]:
                     name=block.name + f"-{seen[block.name]}" * (seen[block.name] > 1)
                 )
     return sections
-
-
-def _save(path: Path, text: str) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, text)
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}.") from error

@@ -1,6 +1,7 @@
 """Completes a run folder, in an order that does not depend on which job or shard finished first."""
 
 import io
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from robot.result import Result, TestSuite
 from pqpico.campaign import robot_results
 from pqpico.campaign.parallel import TOP_SUITE
 from pqpico.catalog.kinds import OPERATIONS
+from pqpico.errors import MissingError
+from pqpico.files import write_atomically, writing
 from pqpico.runs.folder import Run
 from pqpico.runs.record import Campaign, Misfit, RunRecord
 from pqpico.runs.samples import DOES_NOT_FIT, Sample
@@ -66,12 +69,34 @@ def _write_log(run: Run, outputs: Sequence[Path]) -> None:
     top.suites.sort(key=lambda suite: order.index(suite.metadata["Image"]))
     folder = run.path / "robot"
     folder.mkdir(exist_ok=True)
-    Result(suite=top).save(folder / "output.xml")
-    rebot(
-        folder / "output.xml",
-        outputdir=folder,
-        xunit="junit.xml",
-        report=None,
-        processemptysuite=True,
-        stdout=io.StringIO(),
-    )
+    save_results(top, folder / "output.xml")
+    complaints = io.StringIO()  # rebot reports a file that it could not write there, and raises nothing
+    try:
+        with writing(folder / "log.html"):
+            rebot(
+                folder / "output.xml",
+                outputdir=folder,
+                xunit="junit.xml",
+                report=None,
+                processemptysuite=True,
+                stdout=io.StringIO(),
+                stderr=complaints,
+            )
+        if complaint := re.search(r"\[ ERROR \] (.*)", complaints.getvalue()):
+            raise MissingError(f"Robot's log cannot be written in {folder}: {complaint[1]}")
+    except BaseException:
+        for name in ("log.html", "junit.xml"):
+            (folder / name).unlink(missing_ok=True)
+        raise
+
+
+def save_results(suite: TestSuite, path: Path) -> None:
+    """As Robot's XML, whole or not at all."""
+    xml = _Text()
+    Result(suite=suite).save(xml)
+    write_atomically(path, xml.getvalue())
+
+
+class _Text(io.StringIO):
+    def close(self) -> None:
+        """Robot closes what it writes to, which would discard the text."""

@@ -58,7 +58,9 @@ class Job(Frozen):
     def tell(self, notice: Notice) -> None:
         if self.notices:
             with self.notices.open("ab", buffering=0) as file:  # one write, so that lines never mix
-                file.write(notice.model_dump_json().encode() + b"\n")
+                line = notice.model_dump_json().encode() + b"\n"
+                while line:  # a disk that is filling up takes part, and then raises
+                    line = line[file.write(line) :]
 
 
 def when_orphaned(end: Callable[[], None]) -> None:

@@ -51,10 +51,12 @@ def merge(shards: Sequence[Run], out: Path | None) -> Run:
     for stored in cases.values():
         deque(stored, maxlen=0)
     samples = [sample for run in shards for sample in run.samples()]
-    merged = Run.create(out, record, images, cases)
-    merged.replace_samples(samples)
-    finishing.finish(merged, outputs)
-    return merged
+
+    def fill(merged: Run) -> None:
+        merged.replace_samples(samples)
+        finishing.finish(merged, outputs)
+
+    return Run.create(out, record, images, cases, fill)
 
 
 def _check(shards: Sequence[Run]) -> tuple[str, ...]:

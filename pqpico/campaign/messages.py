@@ -1,11 +1,14 @@
 """Reads a list of messages to sign."""
 
 import json
+import logging
 from pathlib import Path
 
 from pqpico import limits
 from pqpico.errors import InputError
-from pqpico.files import parse_json, read_text
+from pqpico.files import parse_json, read_input, read_text
+
+log = logging.getLogger(__name__)
 
 
 def read_messages(path: Path) -> tuple[str, ...]:
@@ -20,4 +23,8 @@ def read_messages(path: Path) -> tuple[str, ...]:
         raise InputError(f"{path} has no messages.")
     limits.RUNS.check(f"The number of messages in {path}", len(messages))
     limits.MESSAGE_LIST_BYTES.check(f"The size of the messages in {path}", len(json.dumps(messages)))
+    # The encoding of a few words can only be guessed, and other letters would be another message.
+    data = read_input(path)
+    if line := next((line for line in text.split("\n") if not line.isascii() and line.encode() not in data), None):
+        log.warning("Warning: %s was not read as UTF-8. Check that this line is right: %s", path, line[:80])
     return tuple(messages)

@@ -1,5 +1,7 @@
 """Runs the Robot suites on each image of a run folder, several at a time."""
 
+import re
+import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -7,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 from robot.api import ExecutionResult
-from robot.result import Result, TestSuite
+from robot.result import TestSuite
 
 from pqpico import cache
 from pqpico.build.image import ImageRecord
@@ -99,8 +101,12 @@ class _Runner:
 
     def _record(self, image: ImageRecord, suite: TestSuite) -> None:
         record = self._run.record
+        # A process that cannot even write its notice says so only in Robot's results. That is no fault of the image.
+        for test in suite.all_tests:
+            if failure := re.match(r"OSError: \[Errno (\d+)\] ([^:\n]*)", test.message):
+                raise OSError(int(failure[1]), failure[2], tempfile.gettempdir())
         _output(self._run, image).parent.mkdir(exist_ok=True)
-        Result(suite=suite).save(_output(self._run, image))
+        finishing.save_results(suite, _output(self._run, image))
         tests = list(suite.all_tests)
         record.checks[image.name] = Checks(
             passed=sum(test.passed for test in tests),

@@ -9,6 +9,7 @@ from pqpico.catalog import kernels
 from pqpico.catalog.families import checked_name
 from pqpico.catalog.model import Scheme
 from pqpico.errors import InputError
+from pqpico.files import files_below, save
 from pqpico.sources import pins
 
 _KERNEL = """\
@@ -39,15 +40,22 @@ def write(root: Path, scheme: Scheme, name: str) -> Written:
     folder = root / original.with_name(checked_name(name, root))
     if folder.exists():
         raise InputError(f"{folder} is there already. Choose another folder, or another --name.")
-    shutil.copytree(source, folder, ignore=shutil.ignore_patterns("Makefile*"))
+    copied = [file for file in files_below(source) if not file.name.startswith("Makefile")]
+    contents = {folder / file.relative_to(source): file.read_bytes() for file in copied}
     for declarations in (resources.FIRMWARE / "schemes" / scheme.family).glob("clean/inspect.toml"):
-        shutil.copy(declarations, folder)
+        contents[folder / declarations.name] = declarations.read_bytes()
 
     selectors = [f"{scheme.name}:{name}"]
     if scheme.family in _COEFFICIENTS:
         plain, (coefficient, q) = scheme.name.replace("-", ""), _COEFFICIENTS[scheme.family]
         kernel, function = f"{plain}_ntt", f"PQCLEAN_{plain.upper()}_CLEAN_ntt"
         text = _KERNEL.format(kernel=kernel, function=function, original=original, type=coefficient, most=q - 1, q=q)
-        (folder / kernels.FILE).write_text(text)
+        contents[folder / kernels.FILE] = text.encode()
         selectors.append(f"{kernel}:{name}")
+    folder.mkdir(parents=True)
+    try:
+        save(contents)
+    except BaseException:
+        shutil.rmtree(folder)  # or it would be "there already" at the next try
+        raise
     return Written(folder, selectors)

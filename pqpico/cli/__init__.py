@@ -3,7 +3,6 @@
 Commands import what they need when they run, so that `--help` and `list` do not wait for pandas.
 """
 
-import io
 import signal
 import sys
 
@@ -28,7 +27,7 @@ from pqpico.cli import (
     simulating,
     sweeping,
 )
-from pqpico.errors import MissingError, PqpicoError
+from pqpico.errors import NO_ROOM, MissingError, PqpicoError, unwritable
 
 _INTERRUPTED = 130
 
@@ -85,17 +84,17 @@ def main() -> None:
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        encoding, by_line = sys.stdout.encoding, sys.stdout.line_buffering or sys.stdout.write_through
-        # A name that the terminal cannot show is no reason to stop.
-        sys.stdout = output.PlainText(sys.stdout.buffer, encoding, "backslashreplace", line_buffering=by_line)
     try:
-        app(prog_name="pqpico")
+        with output.checked_stdout():
+            app(prog_name="pqpico")
     except PqpicoError as error:
         output.say(str(error))
         sys.exit(error.exit_code)
     except OSError as error:
-        output.say(f"{error.filename or 'A file'} could not be used: {error.strerror}.")
+        if error.errno in NO_ROOM:
+            output.say(str(unwritable(error.filename2 or error.filename or "A temporary file", error)))
+        else:
+            output.say(f"{error.filename or 'A file'} could not be used: {error.strerror}.")
         sys.exit(MissingError.exit_code)
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)

@@ -104,17 +104,20 @@ def reconcile(
 
     limits.TOLERANCE_PERCENT.check("--tolerance", tolerance)
     result = analysis.reconcile(open_run(simulated), open_run(measured))
-    if only and result.rows:
-        chosen = selection.choose_all(only, [(row.scheme, row.impl) for row in result.rows])
+    names = [(row.scheme, row.impl) for row in result.rows]
+    names += [(row.scheme, row.impl) for row in result.skipped + result.lost]
+    if only and names:
+        chosen = selection.choose_all(only, names)
         result = replace(
             result,
             rows=[row for row in result.rows if (row.scheme, row.impl) in chosen],
             skipped=[row for row in result.skipped if (row.scheme, row.impl) in chosen],
             failed=[row for row in result.failed if (row.scheme, row.impl) in chosen],
+            lost=[row for row in result.lost if (row.scheme, row.impl) in chosen],
         )
     if not result.rows:
-        reasons = "".join(f"\n{item.scheme} {item.operation}: {item.reason}." for item in result.skipped)
-        kind = CheckError if result.failed else InputError
+        reasons = "".join(f"\n{item.scheme} {item.operation}: {item.reason}." for item in result.skipped + result.lost)
+        kind = CheckError if result.failed or result.lost else InputError
         raise kind(f"{simulated} and {measured} have no operation that can be compared.{reasons}")
     if as_json:
         output.print_json(asdict(result))
@@ -122,6 +125,10 @@ def reconcile(
         print_reconciliation(result)
     if failed := [f"{item.scheme}:{item.impl} in {item.run}" for item in result.failed]:
         raise CheckError(f"Do not rely on this comparison. Calls or checks failed for {', '.join(failed)}.")
+    missing = [f"{name} is incomplete. Finish it with --resume." for name in result.incomplete]
+    missing += [f"{item.scheme}:{item.impl} {item.operation}: {item.reason}." for item in result.lost]
+    if missing:
+        raise CheckError("\n".join(["This comparison leaves calls out.", *missing]))
     if outside := [f"{row.scheme} {row.operation}" for row in result.rows if row.worst_percent > tolerance]:
         raise CheckError(f"Outside the tolerance of {tolerance:g}%: {', '.join(outside)}.")
 

@@ -13,7 +13,7 @@ from pqpico.campaign import runner
 from pqpico.campaign.job import TargetSpec
 from pqpico.cli import output
 from pqpico.cli.analysing import print_reconciliation
-from pqpico.errors import CheckError, PqpicoError
+from pqpico.errors import CheckError, MissingError, PqpicoError, unwritable
 from pqpico.runs.folder import Run
 
 
@@ -40,6 +40,8 @@ def carry_out(
         except PqpicoError as error:
             error.args = (f"{error}\n{unfinished}",)
             raise
+        except OSError as error:
+            raise MissingError(f"{unwritable(error.filename or run.path, error)}\n{unfinished}") from error
 
     page = run.path / "report.html"
     contents = report.write([simulated, run] if simulated else [run], page)

@@ -1,6 +1,6 @@
 """`compare`. It reads run folders, and needs no compiler and no Renode."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from enum import StrEnum
 from typing import Annotated
 
@@ -45,14 +45,14 @@ def compare(
         raise InputError("Name two runs, OLD and NEW, or one run and --baseline-impl.")
     runs = [open_run(name) for name in (old, new) if name is not None]
     chosen = only and selection.choose_all(only, [(row.scheme, row.impl) for run in runs for row in summarise(run)])
+    metrics = [name for name in analysis.METRICS if not metric or name in metric]
     if baseline_impl is None:
-        result = analysis.compare(runs[0], runs[1], tolerance, chosen or None)
+        result = analysis.compare(runs[0], runs[1], tolerance, chosen or None, metrics)
     else:
-        result = analysis.compare_implementations(runs[0], baseline_impl.lower(), tolerance, chosen or None)
-    if metric:
-        result = replace(result, rows=[row for row in result.rows if row.metric in metric])
-        if not result.rows and not result.problems:
-            raise InputError(f"These runs have no figures of {' or '.join(metric)} to compare.")
+        result = analysis.compare_implementations(runs[0], baseline_impl.lower(), tolerance, chosen or None, metrics)
+    compared = {row.metric for row in result.rows}
+    if (absent := [name for name in metric or () if name not in compared]) and not result.problems:
+        raise InputError(f"These runs have no figures of {' or '.join(absent)} to compare.")
     if strict:
         result.problems.extend(f"{row} has too few calls to tell." for row in result.rows if row.verdict == "unsure")
 

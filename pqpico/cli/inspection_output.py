@@ -11,7 +11,7 @@ from pqpico import limits, units
 from pqpico.cli import options as o
 from pqpico.cli import output
 from pqpico.errors import InputError, suggestion
-from pqpico.files import write_atomically
+from pqpico.files import save
 
 if TYPE_CHECKING:
     from pqpico.inspection.constant_time import Verdict
@@ -69,14 +69,10 @@ class Files:
             (self.speedscope, lambda: exports.speedscope(profile)),
             (self._saved_as(profile), profile.model_dump_json),
         ]
-        for path, render in files:
-            if path is not None:
-                try:
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    write_atomically(path, render())
-                except OSError as error:
-                    raise InputError(f"{path} cannot be written: {error.strerror}.") from error
-                output.say(f"Wrote {path}")
+        contents = {path: render() for path, render in files if path is not None}
+        save(contents)
+        for path in contents:
+            output.say(f"Wrote {path}")
 
     def _saved_as(self, profile: "Profile") -> Path | None:
         from pqpico.inspection.profile import FOLDER

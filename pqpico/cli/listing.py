@@ -1,6 +1,5 @@
 """`list` and `build`."""
 
-import shutil
 from pathlib import Path
 from typing import Annotated
 
@@ -68,12 +67,12 @@ def build(
     """Build images, and print their sizes and where they are."""
     from pqpico.build import builder
     from pqpico.build.image import Image
+    from pqpico.files import write_together
 
     images = builder.build(catalog.select(catalog.load(scheme_dir or ()), selectors or ()), settings)
     if out:
         out.mkdir(parents=True, exist_ok=True)
-        for file in (file for image in images for file in (image.elf, image.uf2)):
-            shutil.copyfile(file, out / file.name)
+        write_together({out / file.name: file.read_bytes() for image in images for file in (image.elf, image.uf2)})
         images = [Image(image.record, out) for image in images]
 
     if as_json:

@@ -6,11 +6,14 @@ import logging
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
+from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+from pqpico.files import writing
 
 _PLAIN_PROGRESS_EVERY_S = 20
 _FIRST_ESTIMATE_AT = 0.05
@@ -29,6 +32,38 @@ class PlainText(io.TextIOWrapper):
 
 def say(message: str) -> None:
     print(message.translate(_CONTROLS), file=sys.stderr, flush=True)
+
+
+class _StandardOutput(io.FileIO):
+    """Names itself when a write fails. It then drops the rest, which would fail again as Python exits."""
+
+    _has_failed = False
+
+    def write(self, data: Any) -> int:
+        if self._has_failed:
+            return len(data)
+        try:
+            with writing("Standard output"):
+                return super().write(data)
+        except OSError:
+            self._has_failed = True
+            raise
+
+
+@contextmanager
+def checked_stdout() -> Iterator[None]:
+    """Raises OSError if what was printed did not all arrive, as when it is redirected to a full disk."""
+    if isinstance(stream := sys.stdout, io.TextIOWrapper):
+        is_redirected = stream is sys.__stdout__ and not stream.isatty()
+        buffer = io.BufferedWriter(_StandardOutput(1, "w", closefd=False)) if is_redirected else stream.buffer
+        by_line = stream.line_buffering or stream.write_through
+        # A name that the terminal cannot show is no reason to stop.
+        sys.stdout = PlainText(buffer, stream.encoding, "backslashreplace", line_buffering=by_line)
+    try:
+        yield
+    finally:
+        with suppress(BrokenPipeError):  # a reader such as `head` has all that it wants
+            print(end="", flush=True)
 
 
 def log_to_stderr() -> None:

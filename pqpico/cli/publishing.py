@@ -30,14 +30,14 @@ def tabulate(
     """In a checkout: renew `fit`'s table and docs/results.md, measuring whatever has changed."""
     from pqpico.analysis import results_page, shipped
     from pqpico.analysis.runs import open_run
-    from pqpico.files import write_atomically
+    from pqpico.files import write_together
 
     if resources.CHECKOUT is None:
         raise MissingError("`tabulate` rewrites pqpico's own files, so it needs a checkout of its repository.")
     results = shipped.load()
     runs = [open_run(name) for name in names] if names else list(_measure(_stale(results)))
-    write_atomically(shipped.PATH, results.updated(runs).to_text())
-    write_atomically(page := resources.CHECKOUT / "docs/results.md", results_page.render(shipped.load()))
+    text, page = results.updated(runs).to_text(), resources.CHECKOUT / "docs/results.md"
+    write_together({shipped.PATH: text, page: results_page.render(shipped.parse(text))})
     print(f"{shipped.PATH}\n{page}")
 
 

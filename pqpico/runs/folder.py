@@ -2,18 +2,17 @@
 
 import os
 import shutil
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from pqpico.build.image import Image
-from pqpico.errors import InputError, first_problem
-from pqpico.files import parse_json, read_text, write_atomically
+from pqpico.errors import InputError, first_problem, unwritable
+from pqpico.files import parse_json, read_text, write_atomically, writing
+from pqpico.runs import accounting, samples, validation
 from pqpico.runs import cases as inputs
-from pqpico.runs import samples, validation
 from pqpico.runs.cases import Case
 from pqpico.runs.record import FORMAT, RunRecord
 from pqpico.runs.samples import Sample
@@ -46,24 +45,38 @@ class Run:
         record: RunRecord,
         images: Iterable[Image] = (),
         cases: Mapping[str, Iterable[Case]] | None = None,
+        fill: "Callable[[Run], None] | None" = None,
     ) -> "Run":
-        """With no path, under runs/, where `latest` is then pointed at it."""
+        """With no path, under runs/, where `latest` is then pointed at it. `fill` adds what else the run starts with.
+
+        If any of it cannot be written, nothing is left behind."""
         check_free(path)
+        was_there = path is not None and path.exists()
         try:
             run = Run(path or _new_default_folder(record), record)
             run.path.mkdir(parents=True, exist_ok=True)
-            with (run.path / _SAMPLES).open("x") as file:  # of two commands given one folder, one stops here
-                file.write(samples.HEADER)
+            (run.path / _SAMPLES).touch(exist_ok=False)  # of two commands given one folder, one stops here
         except OSError as error:
-            raise InputError(f"{path or RUNS} cannot be written: {error.strerror}.") from error
-        for image in images:
-            (run.path / "images").mkdir(exist_ok=True)
-            for file_path in (image.elf, image.uf2):
-                shutil.copyfile(file_path, run.path / "images" / file_path.name)
-        for scheme, items in (cases or {}).items():
-            (run.path / "inputs").mkdir(exist_ok=True)
-            inputs.write(run._inputs(scheme), items)
-        run.save()
+            raise unwritable(path or RUNS, error) from error
+        try:
+            run.replace_samples([])
+            for image in images:
+                (run.path / "images").mkdir(exist_ok=True)
+                for file_path in (image.elf, image.uf2):
+                    write_atomically(run.path / "images" / file_path.name, file_path.read_bytes())
+            for scheme, items in (cases or {}).items():
+                (run.path / "inputs").mkdir(exist_ok=True)
+                with writing(run._inputs(scheme)):
+                    inputs.write(run._inputs(scheme), items)
+            if fill:
+                fill(run)
+            run.save()  # last, since run.json is what makes a folder a run
+        except BaseException:
+            for entry in run.path.iterdir():
+                shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+            if not was_there:
+                run.path.rmdir()
+            raise
         if path is None:
             _point_latest_at(run.path)
         return run
@@ -118,23 +131,14 @@ class Run:
 
     def samples(self) -> list[Sample]:
         found = samples.read(self.path / _SAMPLES, unfinished=not self.record.complete)
-        if self.record.complete:
-            self._check_none_is_lost(found)
+        if discrepancy := next(accounting.discrepancies(found, self.record), None):
+            raise InputError(f"{self.path / _SAMPLES} is damaged: {discrepancy}.")
         return found
-
-    def _check_none_is_lost(self, found: list[Sample]) -> None:
-        timed = Counter(sample.image for sample in found if sample.cycles is not None)
-        cut_short = {misfit.image for misfit in self.record.does_not_fit if misfit.basis != "stated"}
-        for name, checks in self.record.checks.items():
-            if not checks.failures and name not in cut_short and timed[name] < (made := checks.cases.get("timed", 0)):
-                raise InputError(
-                    f"{self.path / _SAMPLES} is damaged: it has {timed[name]:,} of the {made:,} timed calls of {name}."
-                )
 
     def add_sample(self, sample: Sample) -> None:
         """One write to a file opened for appending, so that several processes may do this at once."""
         row = samples.to_csv([sample]).encode()
-        with (self.path / _SAMPLES).open("ab", buffering=0) as file:
+        with writing(self.path / _SAMPLES), (self.path / _SAMPLES).open("ab", buffering=0) as file:
             while row:  # a disk that is filling up takes part, and then raises
                 row = row[file.write(row) :]
 

@@ -149,6 +149,10 @@ class RunRecord(BaseModel):
     """The folder of the simulated run whose images and inputs these are."""
     credit: str | None = None
     """Whose measurements these are, if they were imported."""
+    imported_rows: int | None = None
+    """How many rows the import wrote to samples.csv."""
+    failed_rows: dict[str, int] = {}
+    """By SCHEME:IMPL: how many rows the import left out, because they were marked as failed."""
     warnings: list[str] = []
 
     @property

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass, fields
 from pathlib import Path
@@ -41,12 +42,28 @@ class Sample:
     rejections: str = ""
     stall_cycles: int | None = None
 
+    @property
+    def group(self) -> tuple[str, str, str, str, int | None, str]:
+        """Statistics pool the samples of one group, and no others."""
+        return self.scheme, self.impl, self.image, self.operation, self.msg_bytes, self.cache
+
+    @property
+    def is_stack_alone(self) -> bool:
+        """An imported stack figure, whose call was not timed."""
+        return self.run == 0 and self.cycles is None and self.stack_bytes is not None
+
+    def __str__(self) -> str:
+        message = "" if self.msg_bytes is None else f" ({self.msg_bytes:,} bytes)"
+        return f"run {self.run} of {self.scheme}:{self.impl} {self.operation}{message}"
+
 
 COLUMNS = [field.name for field in fields(Sample)]
 HEADER = ",".join(COLUMNS) + "\n"
 
 _TEXT = {"scheme", "impl", "image", "operation", "cache", "input_sha256", "status", "rejections"}
 _REQUIRED = ("scheme", "impl", "operation", "run", "status", "cycles")
+_ADDED_LATER = ("rom_instructions", "divisions", "stall_cycles")
+"""The earliest files of format 1 lack these columns."""
 
 
 def to_csv(samples: Iterable[Sample]) -> str:
@@ -58,7 +75,16 @@ def to_csv(samples: Iterable[Sample]) -> str:
 def read(path: Path, unfinished: bool = False) -> list[Sample]:
     """In an `unfinished` file, a last line with no end was being written when the run was stopped."""
     text = read_text(path)
-    return [_parse(row) for row in tables.rows(path, text[: text.rfind("\n") + 1] if unfinished else text, _REQUIRED)]
+    expected = [name for name in COLUMNS if name not in _ADDED_LATER]
+    found: list[Sample] = []
+    lines: dict[tuple[object, ...], int] = {}
+    for row in tables.rows(path, text[: text.rfind("\n") + 1] if unfinished else text, _REQUIRED, expected):
+        found.append(sample := _parse(row))
+        # An imported stack figure is run 0, and so is the first timed call of a log that counts from 0.
+        call = (*sample.group, sample.run, sample.is_stack_alone)
+        if (first := lines.setdefault(call, row.line)) != row.line:
+            raise row.error(f"{sample} is there twice, here and at line {first}")
+    return found
 
 
 def _parse(row: tables.Row) -> Sample:
@@ -73,6 +99,12 @@ def _parse(row: tables.Row) -> Sample:
     # Our own writer never groups thousands, so a lone separator here is a decimal one.
     time_us = row.cells.get("time_us", "").replace(",", ".")
     try:
-        return Sample(**values, time_us=float(time_us) if time_us else None)  # type: ignore[arg-type]
+        time = float(time_us) if time_us else None
     except ValueError:
-        raise row.error(f"time_us is {time_us!r}, which is not a number") from None
+        time = math.nan
+    if time is not None and not 0 <= time < math.inf:
+        raise row.error(f"time_us is {time_us!r}, which is not a number of microseconds")
+    sample = Sample(**values, time_us=time)  # type: ignore[arg-type]
+    if sample.status == OK and sample.cycles is None and not sample.is_stack_alone:
+        raise row.error("cycles is empty, though the call did not fail")
+    return sample

@@ -9,7 +9,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from pqpico.errors import MissingError
@@ -44,6 +44,7 @@ class Console:
         """Renode's working folder. Files here are named without a path, which might have spaces."""
         self._text = ""
         self._count = 0
+        self._is_closing = False
         private = {name: str(self.folder) for name in ("TMPDIR", "XDG_CONFIG_HOME", "HOME")}
         try:
             # Without --console, --disable-gui would open the monitor on a TCP port.
@@ -108,7 +109,9 @@ class Console:
         self._text = (self._text + data.decode(errors="replace").replace("\r", ""))[-100_000:]
 
     def close(self) -> None:
-        with self._process, suppress(ProcessLookupError):
+        # A signal's handler may get here during another call, whose wait for the process would block its own for ever.
+        is_first, self._is_closing = not self._is_closing, True
+        with self._process if is_first else nullcontext(), suppress(ProcessLookupError):
             os.killpg(self._process.pid, signal.SIGKILL)
         shutil.rmtree(self.folder, ignore_errors=True)
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from pqpico.build.program import FLASH, SRAM, Program
 from pqpico.errors import CheckError
+from pqpico.files import write_atomically
 from pqpico.simulator import platform
 from pqpico.simulator.console import Console
 from pqpico.simulator.timing import TimingModel
@@ -93,8 +94,8 @@ class Machine:
         # A core that is still running may be waiting for its output to be read, and would never stop.
         self.console.run("Clear", discarding=[self._uart, self._reports])
         self.events, self._partial_report, self._ending = [], b"", None
-        (self.console.folder / "flash.bin").write_bytes(program.flash.ljust(len(FLASH), b"\xff"))
-        (self.console.folder / "sram.bin").write_bytes(program.sram.ljust(len(SRAM), b"\0"))
+        write_atomically(self.console.folder / "flash.bin", program.flash.ljust(len(FLASH), b"\xff"))
+        write_atomically(self.console.folder / "sram.bin", program.sram.ljust(len(SRAM), b"\0"))
         self.console.run(
             *platform.commands(self.console.folder / "platform"),
             *timing.commands(),

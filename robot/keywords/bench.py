@@ -95,7 +95,7 @@ class Bench:
             self.job.tell(job.Notice(image=self.job.image, fatal=str(error), exit_code=error.exit_code))
             raise FatalError(str(error)) from None
         except OSError as error:
-            message = f"{self.run.path} could not be written: {error.strerror}."
+            message = f"{error.filename or self.run.path} cannot be written: {error.strerror}."
             self.job.tell(job.Notice(image=self.job.image, fatal=message, exit_code=3))
             raise FatalError(message) from None
 
