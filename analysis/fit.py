@@ -173,6 +173,7 @@ class _Judge:
         is_whole = not self._reasons  # if not, an unknown figure has its reason already
         flash, p99, energy = linked and linked.flash_bytes, slowest.p99_ms, hungriest.energy_mj
         if is_whole and not timed:  # the operation that has no time may be the costliest
+            slowest = hungriest = next(item for item in steps if item.mean_ms is None)
             p99 = energy = None
         self._limit("ram_bytes", "RAM", ram, device.ram_bytes, is_whole)
         self._limit("flash_bytes", "flash", flash, device.flash_bytes, is_whole)

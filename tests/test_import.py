@@ -73,6 +73,14 @@ FORMS = {
     "timestamps from the Arduino IDE": each_line(lambda line: f"12:00:01.250 -> {line}"),
     "timestamps from ts": each_line(lambda line: f"Mar 01 12:00:01 {line}"),
     "a capture that missed the header": CLEAN.removeprefix(HEADER),
+    "a note of two lines": each_line(lambda line: line + (",note" if line == HEADER else ',"warm,\n# and ""idle"""')),
+    "a heading of two lines": CLEAN.replace("time_us", '"Time\n(us)"'),
+    "a quote that is never closed": each_line(lambda line: line + (",note" if line == HEADER else ',"5 cm lead')),
+    "notes that deny a failure": each_line(lambda line: line + (",note" if line == HEADER else ",no errors")),
+    "CR": CLEAN.replace("\n", "\r"),
+    "UTF-16, big-endian with no mark": CLEAN.encode("utf-16-be"),
+    "UTF-16 that is cut within a character": CLEAN.encode("utf-16")[:-1],
+    "bytes that Windows-1252 lacks": b"\x81\x8d\x00\n# \xb1 1 \xb5s\n" + CLEAN.encode(),
     "the header twice": CLEAN.replace(ROWS[2], f"{HEADER}\n{ROWS[2]}"),
 }
 
@@ -103,6 +111,55 @@ def test_a_last_time_with_no_line_end_is_judged_by_its_own_operation_alone(impor
     assert (len(run.samples()), warning in run.record.warnings[0]) == (count, True)
 
 
+@pytest.mark.parametrize(
+    ("column", "good", "bad"),
+    [
+        ("status", "ok", "FAILED"),
+        ("Status", "0", "-3"),
+        ("status", "PASS", "hard_fault"),
+        ("result", "pass", "fail"),
+        ("verify_ok", "1", "0"),
+        ("Success", "TRUE", "FALSE"),
+        ("failed", "", "x"),
+        ("error", "none", "stack smashed"),
+        ("Exit Code", "0", "1"),
+        ("note", "", "timed out after a long wait"),
+    ],
+)
+def test_a_row_marked_as_failed_is_no_timing(imported, column, good, bad):
+    rows = [f"{HEADER},{column}", *(f"{row},{good}" for row in ROWS), f"ML-KEM,encaps,512,12,1,{bad}"]
+    run = imported("\n".join([*rows, f"ML-KEM,keygen,512,,11,{bad}", ""]))
+    assert (calls(run), run.record.failed_rows) == (EXPECTED, {"ml-kem-512:clean": 2})
+    assert "lines 7, 8: 2 rows are marked as failed" in run.record.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "ML-KEM,encaps,512,12,1,FAIL",
+        "ML-KEM,encaps,512,12,1 # failed",
+        "ML-KEM,encaps,512,TIMEOUT,1",
+        "# ML-KEM,encaps,512,12,1",
+        "ML-KEM,encaps,768,12,1\n# CORRECTNESS: ML-KEM-768 shared secrets MISMATCH",
+    ],
+)
+def test_a_mark_needs_no_column(imported, lines):
+    run = imported(f"{CLEAN}{lines}\n")
+    assert (calls(run), "line 7" in run.record.warnings[-1]) == (EXPECTED, True)
+
+
+def test_a_verdict_that_could_mean_either_is_refused(imported):
+    with pytest.raises(InputError, match="line 2: status is 'maybe', which may mean"):
+        imported(f"{HEADER},status\n{ROWS[0]},maybe\n")
+
+
+def test_an_imported_run_that_has_lost_a_row_is_refused(imported):
+    path = imported(CLEAN).path / "samples.csv"
+    path.write_text("".join(path.read_text().splitlines(keepends=True)[:-1]))
+    with pytest.raises(InputError, match="it has 4 rows, and 5 were imported"):
+        open_run(path.parent).samples()
+
+
 def test_calls_of_different_kinds_are_never_pooled(imported):
     with pytest.raises(InputError, match="line 3: impl is 'fast' for ml-kem-512 keygen here, and 'clean' at"):
         imported(f"{HEADER},impl\n{ROWS[0]},clean\n{ROWS[1]},fast\n")
@@ -130,6 +187,10 @@ def test_calls_of_different_kinds_are_never_pooled(imported):
         ("keygen,512,10600", "keygne,512,10600", "line 2: ml-kem-512 has no operation 'keygne'"),
         ("ML-KEM,keygen,512,9900", ",keygen,512,9900", "line 3: a name is missing"),
         ("ML-KEM,keygen,512,9900", "keygen,512,9900", "line 3: the header has 5 cells, and this row has 4"),
+        ("ML-KEM,keygen,512,9900", ",,512,9900", "line 3: a name is missing"),
+        (ROWS[1], "ML-KEM,keygen", "line 3: the header has 5 cells, and this row has 2"),
+        (ROWS[1], "SHA-256,hash,150,1", "line 3: the header has 5 cells, and this row has 4"),
+        ("617000", "6I7000", "line 6: time_us is '6I7000', which is not a number"),
         ("time_us", "time", "line 1: the header needs exactly one of time_us, time_ms, time_s"),
         (CLEAN, "Nothing here.\n", "has no measurements"),
     ],
