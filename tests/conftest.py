@@ -10,6 +10,7 @@ from pqpico.simulator.machine import Machine
 from pqpico.simulator.target import Simulator
 from pqpico.simulator.timing import TimingModel
 from pqpico.sources import toolchain
+from tests.chip import opened as opened_chip
 from tests.support import ROOT, pqpico
 
 RELEASE = "276c980"
@@ -58,6 +59,19 @@ def released_package():
 def released(released_package):
     """Runs that release's command."""
     return lambda *arguments, **options: pqpico(*arguments, PYTHONPATH=released_package, **options)
+
+
+@pytest.fixture(scope="session")
+def _driven_chip(tmp_path_factory):
+    with opened_chip(tmp_path_factory.mktemp("platform")) as opened:
+        yield opened
+
+
+@pytest.fixture
+def chip(_driven_chip):
+    """The chip's registers, fresh from reset and running at 12 MHz."""
+    _driven_chip.start()
+    return _driven_chip
 
 
 @pytest.fixture

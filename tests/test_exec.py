@@ -52,6 +52,12 @@ def test_an_sdk_program_runs_and_its_output_is_streamed(programs):
     assert pqpico("exec", programs / "tour.uf2").stdout == TOUR
 
 
+def test_settings_made_through_the_sdk_are_obeyed_until_one_is_refused(programs, execute):
+    result = execute(programs / "settings.elf")
+    assert result.output.splitlines() == ["8E2 12.0 ms", "5N1 7.0 ms", "pins 1 0 0", "bootsel 0", "id 53494D554C415445"]
+    assert "IrDA is not modelled (UART1 UARTCR.SIREN = 0x1)" in result.error
+
+
 def test_each_call_of_a_function_is_measured_and_idle_time_is_skipped(programs):
     result = pqpico_json("exec", programs / "tour.elf", "--measure", "fibonacci")
     assert result["output"].replace("\r", "") == TOUR

@@ -39,6 +39,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>Raised before the instruction at an address given to <see cref="CodeCache.Watch"/>.</summary>
         public event Action<uint> Arrived;
 
+        /// <summary>Raised before time passes in a sleep.</summary>
+        public event Action Sleeping;
+
         public CoreState* State { get; }
 
         public TimingParameters Parameters { get; }
@@ -164,6 +167,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                         Interrupted = true; // so that the count stops where the program did
                         return false;
                     }
+                    Sleeping?.Invoke();
                     ulong wakeCycle = Math.Min(endCycle, Timeline.NextAlarmCycle);
                     inspector?.Sleep(wakeCycle - State->Cycles);
                     State->Cycles = wakeCycle;

@@ -46,6 +46,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public bool SendsEventOnPend { get; set; }
 
+        public bool SleepsDeeply { get; set; }
+
         /// <summary>The interrupt lines that also drive NMI (RP2040 datasheet 2.3.2).</summary>
         public uint NmiMask
         {
@@ -61,7 +63,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Array.Clear(priorities);
             (priorities[Nmi], priorities[HardFault]) = (-2, -1);
             (pending, active, EnabledIrqs) = ((ulong)lines << FirstIrq, 0, 0);
-            Event = SendsEventOnPend = false;
+            Event = SendsEventOnPend = SleepsDeeply = false;
         }
 
         public int GetPriority(int number) => priorities[number];

@@ -5,15 +5,14 @@ namespace Antmicro.Renode.Peripherals.RP2040
     /// <summary>CLOCKS (datasheet 2.15): the core runs at whatever rate the firmware has set up here.</summary>
     public sealed class Clocks : RegisterBlock
     {
-        private const int Generators = 10;
-        private const int Reference = 4, System = 5, Peripheral = 6, Usb = 7;
-        private const uint CounterDoneAndPassed = 0x11;
+        private const string FineDivider = "FRAC:0-7 INT:8-31", CoarseDivider = "INT:8-9";
+        private const string Switched = "AUXSRC:5-7 KILL:10 ENABLE", Phase = " PHASE:16-17 NUDGE:20";
+        private const string NoResuscitation = "the simulation stops if the system clock does";
 
         private readonly Timeline timeline;
         private readonly ClockSource crystal, ring, systemPll, usbPll;
-        private readonly Register[] controls = new Register[Generators];
-        private readonly Register[] divisors = new Register[Generators];
-        private readonly Register counterSource;
+        private readonly Generator reference, system, peripheral, usb, adc, rtc;
+        private readonly FrequencyCounter counter;
         private uint referenceCyclesPerTick;
 
         public Clocks(Cpu cpu, CrystalOscillator crystal, RingOscillator ring, Pll systemPll, Pll usbPll) : base("CLOCKS")
@@ -25,31 +24,50 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 source.Changed += Retune;
             }
 
-            for (uint generator = 0; generator < Generators; generator++)
+            for (uint index = 0; index < 4; index++)
             {
-                Register control = controls[generator] = Stored(12 * generator, written: _ => Retune());
-                divisors[generator] = Stored(12 * generator + 4, 0x100, _ => Retune());
-                int sourceBits = generator switch { Reference => 2, System => 1, _ => 0 };
-                Computed(12 * generator + 8, () => 1u << (int)control.Field(0, sourceBits)); // SELECTED
+                const string OnlyOnAPin = "this clock goes only to a pin, and reading that pin is refused";
+                Generator output = DefineGenerator(12 * index, $"GPOUT{index}", "AUXSRC:5-8 KILL:10 ENABLE DC50" + Phase, FineDivider);
+                output.Control.Inert(OnlyOnAPin);
+                output.Divisor.Inert(OnlyOnAPin);
             }
-            Stored(0x78, 0xFF); // CLK_SYS_RESUS_CTRL
-            for (uint offset = 0xA0; offset <= 0xAC; offset += 4)
+            reference = DefineGenerator(0x30, "REF", "SRC:0-1 AUXSRC:5-6", CoarseDivider, sourceMask: 3);
+            system = DefineGenerator(0x3C, "SYS", "SRC AUXSRC:5-7", FineDivider, sourceMask: 1);
+            peripheral = DefineGenerator(0x48, "PERI", Switched, FineDivider);
+            usb = DefineGenerator(0x54, "USB", Switched + Phase, CoarseDivider);
+            adc = DefineGenerator(0x60, "ADC", Switched + Phase, CoarseDivider);
+            rtc = DefineGenerator(0x6C, "RTC", Switched + Phase, FineDivider);
+            peripheral.Divisor.Inert("the chip has no divider for clk_peri");
+            foreach (Generator generator in new[] { usb, adc, rtc })
             {
-                Stored(offset, offset % 8 == 0 ? uint.MaxValue : 0x7FFF); // WAKE_EN and SLEEP_EN
+                generator.Control.Inert("PHASE NUDGE", "only this clock's rate can be seen");
             }
+            foreach (Generator generator in new[] { reference, system, peripheral, usb, adc, rtc })
+            {
+                generator.Control.Obeyed().OnWrite(_ => Retune());
+                generator.Divisor.Obeyed().OnWrite(_ => Retune());
+            }
+            reference.Control.Only("SRC", source => source < 3, "a reserved clock source");
 
-            // The frequency counter, whose answer is ready at once.
-            for (uint offset = 0x80; offset <= 0x90; offset += 4)
-            {
-                Stored(offset);
-            }
-            counterSource = Stored(0x94);
-            Computed(0x98, () => counterSource.Value != 0 ? CounterDoneAndPassed : 0);
-            Computed(0x9C, () => (uint)(CountedHz * 32 / 1000)); // kHz, with five fractional bits
+            Define(0x78, "CLK_SYS_RESUS_CTRL", "TIMEOUT:0-7 ENABLE FRCE:12 CLEAR:16", 0xFF).Inert("TIMEOUT ENABLE CLEAR", NoResuscitation);
+            Define(0x7C, "CLK_SYS_RESUS_STATUS", "RESUSSED").Status();
+            Define(0xB8, "INTR", "CLK_SYS_RESUS").Status();
+            Define(0xBC, "INTE", "CLK_SYS_RESUS").Inert(NoResuscitation);
+            Define(0xC0, "INTF", "CLK_SYS_RESUS");
+            Define(0xC4, "INTS", "CLK_SYS_RESUS").Status();
+
+            counter = new FrequencyCounter(Registers, timeline.Nanoseconds, () => ReferenceHz, CountedHz);
+            Gates = new ClockGates(Registers, cpu, Retune);
             Retune();
         }
 
-        internal ulong PeripheralHz => AuxiliaryHz(Peripheral, timeline.SystemHz, systemPll.Hz, usbPll.Hz, ring.Hz, crystal.Hz);
+        /// <summary>Raised when any clock may have changed its rate.</summary>
+        internal event Action Changed;
+
+        internal ClockGates Gates { get; }
+
+        internal ulong PeripheralHz =>
+            peripheral.IsOn ? peripheral.Select(timeline.SystemHz, systemPll.Hz, usbPll.Hz, ring.Hz, crystal.Hz) : 0;
 
         /// <summary>The watchdog's tick divider; 0 stops the tick.</summary>
         internal uint ReferenceCyclesPerTick
@@ -61,17 +79,32 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        private ulong ReferenceHz => Divided(Reference, controls[Reference].Field(0, 2) switch
+        private ulong ReferenceHz => reference.Divide(reference.Control["SRC"] switch
         {
             0 => ring.Hz,
-            1 => Select(Reference, usbPll.Hz),
+            1 => reference.Select(usbPll.Hz),
             _ => crystal.Hz,
         });
 
         private ulong SystemHz =>
-            Divided(System, controls[System].Bit(0) ? Select(System, systemPll.Hz, usbPll.Hz, ring.Hz, crystal.Hz) : ReferenceHz);
+            system.Divide(system.Control.Has("SRC") ? system.Select(systemPll.Hz, usbPll.Hz, ring.Hz, crystal.Hz) : ReferenceHz);
 
-        private ulong CountedHz => counterSource.Value switch
+        public override void Reset()
+        {
+            base.Reset();
+            counter.Reset();
+            Gates.Apply();
+        }
+
+        private Generator DefineGenerator(uint offset, string name, string controlLayout, string divisorLayout, uint sourceMask = 0)
+        {
+            Register control = Define(offset, $"CLK_{name}_CTRL", controlLayout);
+            Define(offset + 8, $"CLK_{name}_SELECTED").Status(() => 1u << (int)(control.Value & sourceMask));
+            return new Generator(control, Define(offset + 4, $"CLK_{name}_DIV", divisorLayout, 0x100));
+        }
+
+        /// <summary>The rate of one of the frequency counter's sources; null if that is not modelled.</summary>
+        private ulong? CountedHz(uint source) => source switch
         {
             1 => systemPll.Hz,
             2 => usbPll.Hz,
@@ -80,27 +113,14 @@ namespace Antmicro.Renode.Peripherals.RP2040
             8 => ReferenceHz,
             9 => SystemHz,
             10 => PeripheralHz,
-            >= 11 and <= 13 => AuxiliaryHz(Usb + (int)counterSource.Value - 11, usbPll.Hz, systemPll.Hz, ring.Hz, crystal.Hz),
-            _ => throw SimulationStopped.Unmodelled($"frequency counter source {counterSource.Value}"),
+            11 => AuxiliaryHz(usb),
+            12 => AuxiliaryHz(adc),
+            13 => AuxiliaryHz(rtc),
+            _ => null,
         };
 
-        public override void Reset()
-        {
-            base.Reset();
-            ring.Reset(); // the chip starts on the ring oscillator
-            Retune();
-        }
-
-        private ulong AuxiliaryHz(int generator, params ulong[] sources) =>
-            controls[generator].Bit(11) ? Divided(generator, Select(generator, sources)) : 0;
-
-        private ulong Select(int generator, params ulong[] sources) => controls[generator].Field(5, 3) < sources.Length
-            ? sources[controls[generator].Field(5, 3)]
-            : throw SimulationStopped.Unmodelled("a clock from a GPIO pin");
-
-        // The divisor has eight fractional bits. clk_peri has no divider.
-        private ulong Divided(int generator, ulong hz) =>
-            generator == Peripheral ? hz : hz * 0x100 / Math.Max(divisors[generator].Value, 0x100);
+        private ulong AuxiliaryHz(Generator generator) =>
+            generator.IsOn ? generator.Divide(generator.Select(usbPll.Hz, systemPll.Hz, ring.Hz, crystal.Hz)) : 0;
 
         private void Retune()
         {
@@ -109,6 +129,23 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 throw new SimulationStopped("the firmware switched the system clock to a source that is off");
             }
             timeline.SetClocks(SystemHz, referenceCyclesPerTick == 0 ? 0 : ReferenceHz / referenceCyclesPerTick);
+            Changed?.Invoke();
+        }
+
+        private sealed record Generator(Register Control, Register Divisor)
+        {
+            public bool IsOn => Control.Has("ENABLE") && !Control.Has("KILL");
+
+            public ulong Select(params ulong[] sources) =>
+                Control["AUXSRC"] < sources.Length ? sources[Control["AUXSRC"]] : throw Control.Refusal("a clock from a GPIO pin", "AUXSRC");
+
+            // The divisor has eight fractional bits, which the chip ignores below 2 (the SDK's hardware/clocks.h).
+            public ulong Divide(ulong hz) => Divisor["INT"] switch
+            {
+                0 => throw Divisor.Refusal("a clock divisor of zero", "INT"),
+                1 => hz,
+                _ => hz * 0x100 / Divisor.Value,
+            };
         }
     }
 }

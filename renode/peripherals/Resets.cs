@@ -1,4 +1,4 @@
-using System.Collections.Generic;
+using System;
 
 namespace Antmicro.Renode.Peripherals.RP2040
 {
@@ -6,13 +6,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
     public sealed class Resets : RegisterBlock
     {
         private const uint AllBlocks = 0x1FFFFFF;
-
-        /// <summary>The blocks, in the order of their bits.</summary>
-        private static readonly List<string> Titles = new()
-        {
-            "ADC", "BUSCTRL", "DMA", "I2C0", "I2C1", "IO_BANK0", "IO_QSPI", "JTAG", "PADS_BANK0", "PADS_QSPI", "PIO0", "PIO1", "PLL_SYS",
-            "PLL_USB", "PWM", "RTC", "SPI0", "SPI1", "SYSCFG", "SYSINFO", "TBMAN", "TIMER", "UART0", "UART1", "USBCTRL",
-        };
+        private const string Blocks = "ADC BUSCTRL DMA I2C0 I2C1 IO_BANK0 IO_QSPI JTAG PADS_BANK0 PADS_QSPI PIO0 PIO1 PLL_SYS "
+            + "PLL_USB PWM RTC SPI0 SPI1 SYSCFG SYSINFO TBMAN TIMER UART0 UART1 USBCTRL";
 
         private readonly Cpu cpu;
         private readonly Register held;
@@ -20,9 +15,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public Resets(Cpu cpu) : base("RESETS")
         {
             this.cpu = cpu;
-            held = Stored(0x0, AllBlocks, _ => Apply(), writable: AllBlocks);
-            Stored(0x4); // WDSEL
-            Computed(0x8, () => ~held.Value & AllBlocks);
+            held = Define(0x0, "RESET", Blocks, AllBlocks).Obeyed().OnWrite(_ => Apply());
+            Define(0x4, "WDSEL", Blocks).Inert("every reboot that is modelled resets RESETS itself, and so all of these");
+            Define(0x8, "RESET_DONE", Blocks).Status(() => ~held.Value & AllBlocks);
         }
 
         public override void Reset()
@@ -35,13 +30,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             foreach (RegisterBlock block in cpu.Peripherals.Blocks)
             {
-                int bit = Titles.IndexOf(block.Title);
-                bool hold = bit >= 0 && held.Bit(bit);
-                if (hold && !block.IsHeldInReset)
-                {
-                    block.Reset();
-                }
-                block.IsHeldInReset = hold;
+                block.HoldInReset(Array.Exists(held.Fields, field => field.Name == block.Title) && held.Has(block.Title));
             }
         }
     }

@@ -5,77 +5,79 @@ namespace Antmicro.Renode.Peripherals.RP2040
     /// <summary>SIO (datasheet 2.3.1), as core 0 sees it: GPIO, spinlocks, the divider and the interpolators.</summary>
     public sealed unsafe class Sio : RegisterBlock
     {
-        private const uint FlashSelectHigh = 2; // BOOTSEL is not pressed
         private const uint FifoHasRoom = 2;
         private const uint DividerCycles = 8;
 
         private readonly CoreState* state;
         private readonly Register dividend, divisor, quotient, remainder;
-        private readonly Interpolator[] interpolators = { new(blends: true), new(blends: false) };
+        private readonly PinBank[] banks;
         private uint spinlocks;
         private bool dirty;
         private ulong readyCycle;
 
-        public Sio(Cpu cpu, UserPins pins) : base("SIO")
+        public Sio(Cpu cpu, UserPins userPins, FlashPins flashPins) : base("SIO")
         {
             state = cpu.Core.State;
-            Computed(0x00); // CPUID
+            Define(0x00, "CPUID").Status();
 
-            Register outputs = WithSetClearXor(0x10), outputEnables = WithSetClearXor(0x20);
-            WithSetClearXor(0x30);
-            WithSetClearXor(0x40);
-            Computed(0x04, () => pins.Levels(outputs.Value, outputEnables.Value));
-            Computed(0x08, () => FlashSelectHigh);
+            banks = new PinBank[] { userPins, flashPins };
+            DefinePins(userPins, "GPIO", ":0-29", inputOffset: 0x04, outputOffset: 0x10);
+            DefinePins(flashPins, "GPIO_HI", ":0-5", inputOffset: 0x08, outputOffset: 0x30);
 
-            Computed(0x50, () => FifoHasRoom);
-            Lacking(0x54, "core 1");
-            Lacking(0x58, "core 1");
+            Define(0x50, "FIFO_ST", "VLD RDY WOF ROE", FifoHasRoom).Command("WOF ROE").Status();
+            Define(0x54, "FIFO_WR").Lacking("core 1");
+            Define(0x58, "FIFO_RD").Lacking("core 1");
 
-            Computed(0x5C, () => spinlocks);
+            Define(0x5C, "SPINLOCK_ST").Status(() => spinlocks);
             for (int index = 0; index < 32; index++)
             {
                 uint bit = 1u << index;
-                Computed(0x100 + 4 * (uint)index, () => Claim(bit), _ => spinlocks &= ~bit);
+                Define(0x100 + 4 * (uint)index, $"SPINLOCK{index}").Command().OnRead(() => Claim(bit)).OnWrite(_ => spinlocks &= ~bit);
             }
 
-            dividend = Stored(0x60, written: _ => Divide(signed: false));
-            divisor = Stored(0x64, written: _ => Divide(signed: false));
-            Computed(0x68, () => dividend.Value, value => DivideSigned(dividend, value));
-            Computed(0x6C, () => divisor.Value, value => DivideSigned(divisor, value));
-            quotient = Stored(0x70, written: Restore, read: () =>
+            dividend = Define(0x60, "DIV_UDIVIDEND").Obeyed().OnWrite(_ => Divide(signed: false));
+            divisor = Define(0x64, "DIV_UDIVISOR").Obeyed().OnWrite(_ => Divide(signed: false));
+            Define(0x68, "DIV_SDIVIDEND").Obeyed().OnRead(dividend.Read).OnWrite(value => DivideSigned(dividend, value));
+            Define(0x6C, "DIV_SDIVISOR").Obeyed().OnRead(divisor.Read).OnWrite(value => DivideSigned(divisor, value));
+            quotient = Define(0x70, "DIV_QUOTIENT").Obeyed().OnWrite(Restore).OnRead(() =>
             {
                 state->Divisions += dirty ? 1u : 0;
                 dirty = false;
                 return Result(quotient);
             });
-            remainder = Stored(0x74, written: Restore, read: () => Result(remainder));
-            Computed(0x78, () => (IsReady ? 1u : 0) | (dirty ? 2u : 0));
+            remainder = Define(0x74, "DIV_REMAINDER").Obeyed().OnWrite(Restore).OnRead(() => Result(remainder));
+            Define(0x78, "DIV_CSR", "READY DIRTY").Status(() => When(IsReady, 1) | When(dirty, 2));
 
-            for (uint offset = 0; offset < 0x80; offset += 4)
-            {
-                (Interpolator interpolator, uint index) = (interpolators[offset / 0x40], offset % 0x40 / 4);
-                Computed(0x80 + offset, () => interpolator.Read(index), value => interpolator.Write(index, value));
-            }
+            _ = new Interpolator(Registers, 0);
+            _ = new Interpolator(Registers, 1);
         }
 
         public override long Size => 0x180;
 
         // The access itself takes the cycle that is being counted, so eight others must lie between.
-        private bool IsReady => state->Cycles > readyCycle;
+        private bool IsReady => state->Cycles >= readyCycle;
 
         public override void Reset()
         {
             base.Reset();
             (spinlocks, dirty, readyCycle) = (0, false, 0);
-            Array.ForEach(interpolators, interpolator => interpolator.Reset());
+            Array.ForEach(banks, bank => bank.Drive(0, 0));
         }
 
-        private Register WithSetClearXor(uint offset)
+        private void DefinePins(PinBank bank, string name, string layout, uint inputOffset, uint outputOffset)
         {
-            Register register = Stored(offset);
-            Computed(offset + 0x4, write: bits => register.Value |= bits);
-            Computed(offset + 0x8, write: bits => register.Value &= ~bits);
-            Computed(offset + 0xC, write: bits => register.Value ^= bits);
+            Define(inputOffset, $"{name}_IN", layout).Status(() => bank.Inputs);
+            Register outputs = WithSetClearXor(outputOffset, $"{name}_OUT", layout), enables = WithSetClearXor(outputOffset + 0x10, $"{name}_OE", layout);
+            outputs.OnWrite(value => bank.Drive(value, enables.Value));
+            enables.OnWrite(value => bank.Drive(outputs.Value, value));
+        }
+
+        private Register WithSetClearXor(uint offset, string name, string layout)
+        {
+            Register register = Define(offset, name, layout).Obeyed();
+            Define(offset + 0x4, $"{name}_SET", layout).Command().OnWrite(bits => register.Write(bits, WriteMode.Set));
+            Define(offset + 0x8, $"{name}_CLR", layout).Command().OnWrite(bits => register.Write(bits, WriteMode.Clear));
+            Define(offset + 0xC, $"{name}_XOR", layout).Command().OnWrite(bits => register.Write(bits, WriteMode.Xor));
             return register;
         }
 
@@ -98,7 +100,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             long a = signed ? (int)dividend.Value : dividend.Value, b = signed ? (int)divisor.Value : divisor.Value;
             quotient.Value = (uint)(b != 0 ? a / b : a < 0 ? 1 : -1);
             remainder.Value = (uint)(b != 0 ? a % b : a);
-            (dirty, readyCycle) = (true, state->Cycles + DividerCycles);
+            (dirty, readyCycle) = (true, state->Cycles + DividerCycles + 1);
         }
 
         private void Restore(uint written) => (dirty, readyCycle) = (true, 0);

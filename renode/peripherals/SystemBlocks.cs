@@ -5,8 +5,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
     {
         public SystemInfo() : base("SYSINFO")
         {
-            Computed(0x0, () => 0x10002927); // CHIP_ID
-            Computed(0x4, () => 2); // PLATFORM: ASIC
+            Define(0x00, "CHIP_ID", "MANUFACTURER:0-11 PART:12-27 REVISION:28-31", 0x10002927).Status();
+            Define(0x04, "PLATFORM", "FPGA ASIC", 2).Status();
+            Define(0x10, "GITREF_RP2040").Lacking("the revision of the chip's source");
         }
     }
 
@@ -18,8 +19,15 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public SystemConfiguration(Cpu cpu) : base("SYSCFG")
         {
             nvic = cpu.Core.Nvic;
-            Stored(0x0, written: mask => nvic.NmiMask = mask);
-            Stored(0x4); // the same for core 1
+            Define(0x00, "PROC0_NMI_MASK").Obeyed().OnWrite(mask => nvic.NmiMask = mask);
+            Define(0x04, "PROC1_NMI_MASK").Inert("core 1 runs no program");
+            Define(0x08, "PROC_CONFIG", "PROC0_HALTED PROC1_HALTED PROC0_DAP_INSTID:24-27 PROC1_DAP_INSTID:28-31", 0x10000000)
+                .Status("PROC0_HALTED PROC1_HALTED").Inert("only a debug probe sees it");
+            Define(0x0C, "PROC_IN_SYNC_BYPASS", ":0-29");
+            Define(0x10, "PROC_IN_SYNC_BYPASS_HI", ":0-5");
+            Define(0x14, "DBGFORCE", "PROC0_SWDO PROC0_SWDI PROC0_SWCLK PROC0_ATTACH PROC1_SWDO PROC1_SWDI PROC1_SWCLK PROC1_ATTACH", 0x66)
+                .Status("PROC0_SWDO PROC1_SWDO").Refused(null, "driving a debug port");
+            Define(0x18, "MEMPOWERDOWN", "SRAM0 SRAM1 SRAM2 SRAM3 SRAM4 SRAM5 USB ROM").Refused(null, "powering a memory down");
         }
 
         public override void Reset()
@@ -29,50 +37,44 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
     }
 
-    /// <summary>PSM (datasheet 2.13). Software can hold core 1 off, but not use it.</summary>
+    /// <summary>PSM (datasheet 2.13). Every part of the chip is on; firmware chooses which the watchdog resets.</summary>
     public sealed class PowerOnStateMachine : RegisterBlock
     {
+        private const string Parts = "ROSC XOSC CLOCKS RESETS BUSFABRIC ROM SRAM0 SRAM1 SRAM2 SRAM3 SRAM4 SRAM5 XIP VREG_AND_CHIP_RESET SIO PROC0 PROC1";
+
         public PowerOnStateMachine() : base("PSM")
         {
-            Stored(0x4, written: value => Refuse(value, "core 1")); // FRCE_OFF
-            Stored(0x8); // WDSEL
+            Define(0x0, "FRCE_ON", Parts);
+            Define(0x4, "FRCE_OFF", Parts).Refused("PROC1", "core 1");
+            ResetByWatchdog = Define(0x8, "WDSEL", Parts)
+                .Obeyed("ROSC XOSC CLOCKS RESETS XIP VREG_AND_CHIP_RESET SIO PROC0").Inert("a reset changes nothing that this part holds");
+            Define(0xC, "DONE", Parts, 0x1FFFF).Status();
         }
+
+        internal Register ResetByWatchdog { get; }
     }
 
-    /// <summary>VREG_AND_CHIP_RESET (datasheet 2.10, 2.12). The core voltage changes no cycle count.</summary>
+    /// <summary>VREG_AND_CHIP_RESET (datasheet 2.10, 2.12). The core voltage changes no cycle count, unless it browns out.</summary>
     public sealed class VoltageRegulator : RegisterBlock
     {
-        private const uint HadPowerOnReset = 1 << 8;
+        private const uint InRegulation = 1 << 12, HadPowerOnReset = 1 << 8;
+
+        private readonly Register regulator, detector;
 
         public VoltageRegulator() : base("VREG_AND_CHIP_RESET")
         {
-            Stored(0x0, 0xB1);
-            Stored(0x4, 0x91);
-            Computed(0x8, () => HadPowerOnReset);
+            regulator = Define(0x0, "VREG", "EN HIZ VSEL:4-7 ROK:12", InRegulation | 0xB1)
+                .Obeyed("VSEL").Status("ROK").Refused("EN HIZ", "turning the core's supply off").OnWrite(_ => CheckSupply(regulator));
+            detector = Define(0x4, "BOD", "EN VSEL:4-7", 0x91).Obeyed().OnWrite(_ => CheckSupply(detector));
+            Define(0x8, "CHIP_RESET", "HAD_POR:8 HAD_RUN:16 HAD_PSM_RESTART:20 PSM_RESTART_FLAG:24", HadPowerOnReset).Command("PSM_RESTART_FLAG").Status();
         }
-    }
 
-    /// <summary>BUSCTRL (datasheet 2.1.5). With one master on the bus, priorities change nothing.</summary>
-    public sealed class BusControl : RegisterBlock
-    {
-        public BusControl(Cpu cpu) : base("BUSCTRL")
+        private void CheckSupply(Register written)
         {
-            bool warned = false;
-            Stored(0x0);
-            Computed(0x4, () => 1); // BUS_PRIORITY_ACK
-            for (uint offset = 0x08; offset <= 0x20; offset += 8)
+            uint supplyMillivolts = 550 + 50 * System.Math.Max(regulator["VSEL"], 5), thresholdMillivolts = 473 + 43 * detector["VSEL"];
+            if (detector.Has("EN") && supplyMillivolts < thresholdMillivolts)
             {
-                // pico_rand stirs one into its entropy, so to stop here would stop every user of that.
-                Computed(offset, () =>
-                {
-                    if (!warned)
-                    {
-                        cpu.Warn("BUSCTRL's performance counters are not modelled, and read as zero");
-                    }
-                    warned = true;
-                    return 0;
-                });
-                Stored(offset + 4, 0x1F);
+                throw written.Refusal("a brown-out", "VSEL");
             }
         }
     }
@@ -80,6 +82,6 @@ namespace Antmicro.Renode.Peripherals.RP2040
     /// <summary>TBMAN (datasheet 2.22): tells the boot ROM that this is a chip and no FPGA.</summary>
     public sealed class TestbenchManager : RegisterBlock
     {
-        public TestbenchManager() : base("TBMAN") => Computed(0x0, () => 5);
+        public TestbenchManager() : base("TBMAN") => Define(0x0, "PLATFORM", "ASIC FPGA").Status(() => 5);
     }
 }

@@ -3,6 +3,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
     /// <summary>TIMER (datasheet 4.6): a 64-bit count of watchdog ticks, with four alarms on IRQ 0 to 3.</summary>
     public sealed class Timer : RegisterBlock
     {
+        private const string Alarms = "ALARM_0 ALARM_1 ALARM_2 ALARM_3";
+
         private readonly Nvic nvic;
         private readonly TickCounter ticks;
         private readonly Alarm[] alarms = new Alarm[4];
@@ -17,10 +19,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
             nvic = cpu.Core.Nvic;
             ticks = cpu.Core.Timeline.ReferenceTicks;
 
-            Lacking(0x00, "setting TIMER's time");
-            Lacking(0x04, "setting TIMER's time");
-            Computed(0x08, () => latchedHigh);
-            Computed(0x0C, () =>
+            Define(0x00, "TIMEHW").Lacking("setting TIMER's time");
+            Define(0x04, "TIMELW").Lacking("setting TIMER's time");
+            Define(0x08, "TIMEHR").Status(() => latchedHigh);
+            Define(0x0C, "TIMELR").Status(() =>
             {
                 latchedHigh = (uint)(Now >> 32);
                 return (uint)Now;
@@ -31,20 +33,20 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 Alarm alarm = alarms[index] = cpu.Core.Timeline.NewAlarm(() => SetRaised(raised | bit));
 
                 // An alarm matches the low word, so one set for the past rings after the wrap.
-                Stored(0x10 + 4 * (uint)index, written: time => alarm.Set(ticks, ticks.Now + (time - (uint)Now)));
+                Define(0x10 + 4 * (uint)index, $"ALARM{index}").Obeyed().OnWrite(time => alarm.Set(ticks, ticks.Now + (time - (uint)Now)));
             }
-            Computed(0x20, Armed, Disarm);
-            Computed(0x24, () => (uint)(Now >> 32));
-            Computed(0x28, () => (uint)Now);
-            Stored(0x2C, 7); // DBGPAUSE
-            Stored(0x30, written: value => Refuse(value, "pausing TIMER"));
-            Computed(0x34, () => raised, bits => SetRaised(raised & ~bits));
-            enabled = Stored(0x38, written: _ => SetRaised(raised));
-            forced = Stored(0x3C, written: _ => SetRaised(raised));
-            Computed(0x40, () => Interrupts);
+            Define(0x20, "ARMED", ":0-3").Command().OnRead(Armed).OnWrite(Disarm);
+            Define(0x24, "TIMERAWH").Status(() => (uint)(Now >> 32));
+            Define(0x28, "TIMERAWL").Status(() => (uint)Now);
+            Define(0x2C, "DBGPAUSE", "DBG0:1 DBG1", 7).Inert("a debugger halts all of the simulated chip");
+            Define(0x30, "PAUSE", ":0").Refused("PAUSE", "pausing TIMER");
+            Define(0x34, "INTR", Alarms).Command().OnRead(() => raised).OnWrite(bits => SetRaised(raised & ~bits));
+            enabled = Define(0x38, "INTE", Alarms).Obeyed().OnWrite(_ => SetRaised(raised));
+            forced = Define(0x3C, "INTF", Alarms).Obeyed().OnWrite(_ => SetRaised(raised));
+            Define(0x40, "INTS", Alarms).Status(() => Interrupts);
         }
 
-        private ulong Now => ticks.Now - zeroTick;
+        private ulong Now => IsHeldInReset ? 0 : ticks.Now - zeroTick;
 
         // The SDK forces an interrupt through INTF whether or not INTE enables it.
         private uint Interrupts => raised & enabled.Value | forced.Value;
@@ -52,7 +54,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public override void Reset()
         {
             base.Reset();
-            zeroTick = ticks.Now;
+            (zeroTick, latchedHigh) = (ticks.Now, 0);
             Disarm(uint.MaxValue);
             SetRaised(0);
         }

@@ -1,133 +1,193 @@
 using System;
-using System.Collections.Concurrent;
 using Antmicro.Renode.Peripherals.UART;
 
 namespace Antmicro.Renode.Peripherals.RP2040
 {
     /// <summary>
-    /// A PL011 (datasheet 4.2). Sending takes the time that the baud rate gives, so that printf costs
-    /// what it does on the chip. Received bytes are there at once, and wait instead of overrunning.
+    /// A PL011 (datasheet 4.2): its registers and interrupts. Sending takes the time that the baud rate and the frame
+    /// give, so that printf costs what it does on the chip. The host at the other end always has the same settings.
     /// </summary>
     public sealed class Uart : RegisterBlock, IUART
     {
-        private const uint Busy = 1 << 3, ReceiveEmpty = 1 << 4, TransmitFull = 1 << 5, TransmitEmpty = 1 << 7;
-        private const uint ReceiveInterrupt = 1 << 4, TransmitInterrupt = 1 << 5, TimeoutInterrupt = 1 << 6;
-        private const uint BitsPerCharacter = 10;
-        private static readonly uint[] TriggerLevels = { 4, 8, 16, 24, 28, 28, 28, 28 };
+        // Bits of UARTFR.
+        private const uint ClearToSend = 1, DataSetReady = 1 << 1, CarrierDetect = 1 << 2, Ring = 1 << 8;
+        private const uint Busy = 1 << 3, ReceiveEmpty = 1 << 4, TransmitFull = 1 << 5, ReceiveFull = 1 << 6, TransmitEmpty = 1 << 7;
+
+        private const string Interrupts = "RI*M CTS*M DCD*M DSR*M RX* TX* RT* FE* PE* BE* OE*";
+        private static readonly int[] TriggerLevels = { 4, 8, 16, 24, 28 };
 
         private readonly Cpu cpu;
+        private readonly Nvic nvic;
         private readonly Clocks clocks;
+        private readonly UserPins pins;
         private readonly int irq;
-        private readonly TickCounter nanoseconds;
-        private readonly Alarm drained;
-        private readonly ConcurrentQueue<byte> received = new();
+        private readonly UartTransmitter transmitter;
+        private readonly UartReceiver receiver;
         private readonly Register wholeDivisor, fractionalDivisor, line, control, levels, mask;
-        private ulong idleAtNanosecond;
-        private ulong characterNanoseconds;
-        private bool transmitInterrupt;
+        private UartWiring wiring = new(false, null, null, null);
+        private uint divisor64ths;
+        private uint modemFlags;
+        private uint modemInterrupts;
+        private bool loopsBack, automaticRequest, manualRequest;
 
-        public Uart(string title, int irq, Cpu cpu, Clocks clocks) : base(title)
+        public Uart(string title, int irq, Cpu cpu, Clocks clocks, UserPins pins) : base(title)
         {
-            (this.cpu, this.clocks, this.irq) = (cpu, clocks, irq);
-            nanoseconds = cpu.Core.Timeline.Nanoseconds;
-            drained = cpu.Core.Timeline.NewAlarm(() => SetTransmitInterrupt(true));
-            cpu.Resuming += UpdateInterrupt;
+            (this.cpu, nvic, this.clocks, this.pins, this.irq) = (cpu, cpu.Core.Nvic, clocks, pins, irq);
+            receiver = new UartReceiver(cpu.Core.Timeline, UpdateInterrupt);
+            transmitter = new UartTransmitter(cpu.Core.Timeline, UpdateInterrupt, TellHost, receiver.LoopBack);
 
-            Computed(0x00, Receive, Transmit);
-            Computed(0x04); // RSR: there are no line errors
-            Computed(0x18, () => (received.IsEmpty ? ReceiveEmpty : 0)
-                | Unsent switch { 0 => TransmitEmpty, 1 => TransmitEmpty | Busy, var count => count > Depth ? TransmitFull | Busy : Busy });
-            wholeDivisor = Stored(0x24);
-            fractionalDivisor = Stored(0x28);
-            line = Stored(0x2C);
-            control = Stored(0x30, 0x300, value => Refuse(value & 0x80, "UART loopback"));
-            levels = Stored(0x34, 0x12);
-            mask = Stored(0x38, written: _ => UpdateInterrupt());
-            Computed(0x3C, () => RawInterrupts);
-            Computed(0x40, () => RawInterrupts & mask.Value);
-            Computed(0x44, write: bits => SetTransmitInterrupt(transmitInterrupt && (bits & TransmitInterrupt) == 0));
-            Stored(0x48); // DMACR
+            Define(0x00, "UARTDR", "DATA:0-7 FE PE BE OE").Command("DATA").OnWrite(Transmit).Status(receiver.Take);
+            Define(0x04, "UARTRSR", "FE PE BE OE").Command().OnRead(() => When(receiver.HasOverrun, 8)).OnWrite(_ => receiver.HasOverrun = false);
+            Define(0x18, "UARTFR", "CTS DSR DCD BUSY RXFE TXFF RXFF TXFE RI").Status(ReadFlags);
+            Define(0x20, "UARTILPR", "ILPDVSR:0-7").Inert("it is for IrDA, which is refused");
+            wholeDivisor = Define(0x24, "UARTIBRD", "BAUD_DIVINT:0-15").Obeyed();
+            fractionalDivisor = Define(0x28, "UARTFBRD", "BAUD_DIVFRAC:0-5").Obeyed();
+            line = Define(0x2C, "UARTLCR_H", "BRK PEN EPS STP2 FEN WLEN:5-6 SPS").Obeyed().OnWrite(_ =>
+            {
+                // Only a write here puts the two divisor registers into effect.
+                divisor64ths = When(wholeDivisor.Value != 0, 64 * wholeDivisor.Value + fractionalDivisor.Value);
+                Configure();
+            });
+            control = Define(0x30, "UARTCR", "UARTEN SIREN SIRLP LBE:7 TXE RXE DTR RTS OUT1 OUT2 RTSEN CTSEN", 0x300)
+                .Refused("SIREN", "IrDA").Inert("SIRLP", "it is for IrDA, which is refused").Obeyed().OnWrite(_ => Configure());
+            levels = Define(0x34, "UARTIFLS", "TXIFLSEL:0-2 RXIFLSEL:3-5", 0x12).Obeyed().OnWrite(_ => Configure())
+                .Only("TXIFLSEL", IsTriggerLevel, "a reserved FIFO level").Only("RXIFLSEL", IsTriggerLevel, "a reserved FIFO level");
+            mask = Define(0x38, "UARTIMSC", InterruptLayout("IM")).Obeyed().OnWrite(_ => UpdateInterrupt());
+            Define(0x3C, "UARTRIS", InterruptLayout("RIS", "RMIS")).Status(() => RawInterrupts);
+            Define(0x40, "UARTMIS", InterruptLayout("MIS")).Status(() => RawInterrupts & mask.Value);
+            Define(0x44, "UARTICR", InterruptLayout("IC")).Command().OnWrite(ClearInterrupts);
+            Define(0x48, "UARTDMACR", "RXDMAE TXDMAE DMAONERR").Inert("no DMA channel can be listening");
+            DefineIdentity();
+
+            pins.Attach(this);
+            pins.Changed += Configure;
+            clocks.Changed += Configure;
+            clocks.Gates.WorksInSleep(title, () => transmitter.IsSending);
+            cpu.Resuming += receiver.Admit;
         }
 
         public event Action<byte> CharReceived;
 
-        public uint BaudRate => wholeDivisor.Value == 0 ? 0 : (uint)(4 * clocks.PeripheralHz / (64 * wholeDivisor.Value + fractionalDivisor.Value));
+        public uint BaudRate => divisor64ths == 0 ? 0 : (uint)(4 * clocks.PeripheralHz / divisor64ths);
 
-        public Bits StopBits => line.Bit(3) ? Bits.Two : Bits.One;
+        public Bits StopBits => line.Has("STP2") ? Bits.Two : Bits.One;
 
-        public Parity ParityBit => !line.Bit(1) ? Parity.None : line.Bit(2) ? Parity.Even : Parity.Odd;
+        public Parity ParityBit =>
+            !line.Has("PEN") ? Parity.None
+            : line.Has("SPS") ? (line.Has("EPS") ? Parity.Forced0 : Parity.Forced1)
+            : line.Has("EPS") ? Parity.Even : Parity.Odd;
 
         internal override bool HasInterposer => true;
 
-        internal bool IsEnabled => control.Bit(0);
+        internal bool IsEnabled => control.Has("UARTEN");
 
-        private uint Depth => line.Bit(4) ? 32u : 1;
+        /// <summary>The TX line now, which is high when idle.</summary>
+        internal bool TransmitLevel => transmitter.Level;
 
-        /// <summary>Characters in the FIFO and the shift register.</summary>
-        private ulong Unsent => nanoseconds.Now is var now && now < idleAtNanosecond ? (idleAtNanosecond - now - 1) / characterNanoseconds + 1 : 0;
+        internal bool RequestsToSend => automaticRequest ? !receiver.IsAtLevel : manualRequest;
 
-        private uint RawInterrupts =>
-            (transmitInterrupt ? TransmitInterrupt : 0)
-            | (received.IsEmpty ? 0 : received.Count >= Math.Min(Depth, TriggerLevels[levels.Field(3, 3)]) ? ReceiveInterrupt : TimeoutInterrupt);
+        private uint RawInterrupts => modemInterrupts | receiver.Interrupts | transmitter.Interrupts;
 
         /// <summary>Joins the UART to an open file descriptor of Renode's, such as one side of a pty.</summary>
         public void ConnectDescriptor(int descriptor) => HostPort.Connect(descriptor, this, cpu);
 
-        /// <summary>Called on another thread. The core notices when it next resumes.</summary>
-        public void WriteChar(byte value)
-        {
-            if (IsEnabled && control.Bit(9))
-            {
-                received.Enqueue(value);
-            }
-        }
+        /// <summary>Called on another thread. The core notices when it next resumes, or looks.</summary>
+        public void WriteChar(byte value) => receiver.Offer(value);
 
         public override void Reset()
         {
             base.Reset();
-            received.Clear();
-            drained.Cancel();
-            idleAtNanosecond = 0;
-            SetTransmitInterrupt(false);
+            transmitter.Reset();
+            receiver.Reset();
+            (divisor64ths, modemFlags, modemInterrupts) = (0, 0, 0);
+            Configure();
         }
 
-        private uint Receive()
+        private protected override void CatchUp()
         {
-            received.TryDequeue(out byte value);
-            UpdateInterrupt();
-            return value;
+            transmitter.CatchUp();
+            receiver.Admit();
         }
+
+        private static bool IsTriggerLevel(uint selection) => selection < TriggerLevels.Length;
+
+        /// <summary>The four interrupt registers name their fields alike: the interrupt, then the register.</summary>
+        private static string InterruptLayout(string suffix, string modemSuffix = null) =>
+            Interrupts.Replace("*M", modemSuffix ?? "M" + suffix).Replace("*", suffix);
+
+        private void DefineIdentity()
+        {
+            Define(0xFE0, "UARTPERIPHID0", "PARTNUMBER0:0-7", 0x11).Status();
+            Define(0xFE4, "UARTPERIPHID1", "PARTNUMBER1:0-3 DESIGNER0:4-7", 0x10).Status();
+            Define(0xFE8, "UARTPERIPHID2", "DESIGNER1:0-3 REVISION:4-7", 0x34).Status();
+            Define(0xFEC, "UARTPERIPHID3", "CONFIGURATION:0-7").Status();
+            for (int index = 0; index < 4; index++)
+            {
+                Define(0xFF0 + 4 * (uint)index, $"UARTPCELLID{index}", ":0-7", 0xB105F00D >> 8 * index & 0xFF).Status();
+            }
+        }
+
+        private uint ReadFlags() =>
+            When(transmitter.IsBusy, Busy) | When(transmitter.IsEmpty, TransmitEmpty) | When(transmitter.IsFull, TransmitFull)
+            | When(receiver.IsEmpty, ReceiveEmpty) | When(receiver.IsFull, ReceiveFull) | modemFlags;
 
         private void Transmit(uint value)
         {
-            uint baud = BaudRate;
-            if (!IsEnabled || !control.Bit(8) || baud == 0 || Unsent > Depth)
+            if (control.Has("CTSEN") && !loopsBack && wiring.IsClearToSend == null)
             {
-                return;
+                throw control.Refusal("flow control with no CTS pin", "CTSEN");
             }
-            characterNanoseconds = BitsPerCharacter * 1_000_000_000ul / baud;
-            idleAtNanosecond = Math.Max(idleAtNanosecond, nanoseconds.Now) + characterNanoseconds;
-            CharReceived?.Invoke((byte)value);
+            transmitter.Add((byte)value);
+        }
 
-            // The interrupt comes when the FIFO falls back through its trigger level.
-            ulong atLevel = 1 + (Depth == 1 ? 0 : TriggerLevels[levels.Field(0, 3)]);
-            if (Unsent > atLevel)
+        private void TellHost(byte value)
+        {
+            if (CharReceived != null && !wiring.IsCutOff)
             {
-                SetTransmitInterrupt(false);
-                drained.Set(nanoseconds, idleAtNanosecond - atLevel * characterNanoseconds);
-            }
-            else if (Depth == 1)
-            {
-                SetTransmitInterrupt(true);
+                CharReceived(wiring.TransmitRefusal == null ? value : throw wiring.TransmitRefusal);
             }
         }
 
-        private void SetTransmitInterrupt(bool raised)
+        private void ClearInterrupts(uint bits)
         {
-            transmitInterrupt = raised;
+            transmitter.Interrupts &= ~bits;
+            receiver.Interrupts &= ~bits;
+            modemInterrupts &= ~bits;
             UpdateInterrupt();
         }
 
-        private void UpdateInterrupt() => cpu.Core.Nvic.SetLine(irq, (RawInterrupts & mask.Value) != 0);
+        private void Configure()
+        {
+            transmitter.CatchUp(); // under the settings that held until now
+            (loopsBack, automaticRequest, manualRequest) = (control.Has("LBE"), control.Has("RTSEN"), control.Has("RTS"));
+            if (IsEnabled && loopsBack && (line.Has("BRK") || automaticRequest))
+            {
+                throw control.Refusal("a break or automatic RTS in loopback", "LBE");
+            }
+            wiring = pins.WiringOf(this);
+            SenseModemLines();
+
+            ulong hz = IsEnabled && GatedClock == null ? clocks.PeripheralHz : 0;
+            var frame = new UartFrame(5 + (int)line["WLEN"], ParityBit, line.Has("STP2") ? 2 : 1, divisor64ths, hz);
+            bool hasFifos = line.Has("FEN"), receives = IsEnabled && control.Has("RXE");
+            bool mayStart = frame.Nanoseconds != 0 && control.Has("TXE") && (!control.Has("CTSEN") || (modemFlags & ClearToSend) != 0);
+            receiver.Configure(frame, hasFifos, hasFifos ? TriggerLevels[levels["RXIFLSEL"]] : 1, receives && !loopsBack, wiring.ReceiveRefusal);
+            transmitter.Configure(frame, hasFifos, hasFifos ? TriggerLevels[levels["TXIFLSEL"]] : 0, mayStart, IsEnabled && line.Has("BRK"), receives && loopsBack);
+            UpdateInterrupt();
+        }
+
+        /// <summary>Only CTS can come from a pin. In loopback, each modem output feeds an input. A change raises an interrupt.</summary>
+        private void SenseModemLines()
+        {
+            uint flags = !loopsBack ? When(wiring.IsClearToSend == true, ClearToSend)
+                : When(manualRequest, ClearToSend) | When(control.Has("DTR"), DataSetReady) | When(control.Has("OUT1"), CarrierDetect) | When(control.Has("OUT2"), Ring);
+            uint changed = flags ^ modemFlags;
+            modemInterrupts |= Raise(Ring, "RIMIM") | Raise(ClearToSend, "CTSMIM") | Raise(CarrierDetect, "DCDMIM") | Raise(DataSetReady, "DSRMIM");
+            modemFlags = flags;
+
+            uint Raise(uint flag, string interrupt) => When((changed & flag) != 0, mask.MaskOf(interrupt));
+        }
+
+        private void UpdateInterrupt() => nvic.SetLine(irq, (RawInterrupts & mask.Value) != 0);
     }
 }

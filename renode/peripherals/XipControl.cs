@@ -11,21 +11,29 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private const uint FlushCycles = FlashCache.Sets;
 
         private readonly Core core;
+        private readonly Register control;
         private ulong accessesAtClear;
         private ulong hitsAtClear;
 
         public XipControl(Cpu cpu) : base("XIP_CTRL")
         {
             core = cpu.Core;
-            Stored(0x00, 3, value => core.Cache.Enabled = (value & 9) == 1);
-            Computed(0x04, write: _ =>
+            control = Define(0x00, "CTRL", "EN ERR_BADWRITE POWER_DOWN:3", 3).Obeyed().OnWrite(_ => Configure());
+            Define(0x04, "FLUSH", ":0").Command().OnWrite(flush =>
             {
-                core.Cache.Flush();
-                core.State->Cycles += FlushCycles; // the chip stalls the read that follows instead
+                if (flush != 0)
+                {
+                    core.Cache.Flush();
+                    core.State->Cycles += FlushCycles; // the chip stalls the read that follows instead
+                }
             });
-            Computed(0x08, () => FlushReadyAndFifoEmpty);
-            Computed(0x0C, () => Saturate(Hits - hitsAtClear), _ => hitsAtClear = Hits);
-            Computed(0x10, () => Saturate(core.State->FlashAccesses - accessesAtClear), _ => accessesAtClear = core.State->FlashAccesses);
+            Define(0x08, "STAT", "FLUSH_READY FIFO_EMPTY FIFO_FULL", FlushReadyAndFifoEmpty).Status();
+            Define(0x0C, "CTR_HIT").Command().OnRead(() => Saturate(Hits - hitsAtClear)).OnWrite(_ => hitsAtClear = Hits);
+            Define(0x10, "CTR_ACC").Command()
+                .OnRead(() => Saturate(core.State->FlashAccesses - accessesAtClear)).OnWrite(_ => accessesAtClear = core.State->FlashAccesses);
+            Define(0x14, "STREAM_ADDR", ":2-31").Inert("no stream can be started");
+            Define(0x18, "STREAM_CTR", ":0-21").Refused("STREAM_CTR", "streaming from flash");
+            Define(0x1C, "STREAM_FIFO").Lacking("streaming from flash");
         }
 
         private ulong Hits => core.State->FlashAccesses - core.State->FlashMisses;
@@ -33,11 +41,17 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public override void Reset()
         {
             base.Reset();
-            core.Cache.Enabled = true;
+            Configure();
             core.Cache.Flush();
             (accessesAtClear, hitsAtClear) = (core.State->FlashAccesses, Hits);
         }
 
         private static uint Saturate(ulong count) => (uint)Math.Min(count, uint.MaxValue);
+
+        private void Configure()
+        {
+            control.Value &= ~When(control.Has("POWER_DOWN"), control.MaskOf("EN"));
+            (core.Cache.Enabled, core.Cache.FaultsOnBadWrite) = (control.Has("EN"), control.Has("ERR_BADWRITE"));
+        }
     }
 }

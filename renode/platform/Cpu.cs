@@ -1,4 +1,5 @@
 using System;
+using System.Linq;
 using System.Threading;
 using Antmicro.Renode.Core;
 using Antmicro.Renode.Exceptions;
@@ -193,10 +194,14 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Report("warning", warning);
         }
 
-        internal void ResetChip()
+        /// <summary>Resets the core and every block but those named. The oscillators go first, since the rest run from them.</summary>
+        internal void ResetChip(params string[] spared)
         {
             Peripherals.Survey();
-            Peripherals.Blocks.ForEach(block => block.Reset());
+            foreach (RegisterBlock block in Peripherals.Blocks.Where(block => !spared.Contains(block.Title)).OrderBy(block => block is not Oscillator))
+            {
+                block.Reset();
+            }
             Core.Code.Clear();
             Core.Reset();
             observer.ForgetOpenCalls();
@@ -224,7 +229,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
             grantedNanoseconds += nanoseconds;
             while (Core.Timeline.Nanoseconds.Now < grantedNanoseconds)
             {
-                Core.Run(Math.Min(Core.Timeline.Nanoseconds.CycleOf(grantedNanoseconds), MaxCycles));
+                lock (Peripherals.ChipLock)
+                {
+                    Core.Run(Math.Min(Core.Timeline.Nanoseconds.CycleOf(grantedNanoseconds), MaxCycles));
+                }
                 if (Core.IsAtBreakpoint)
                 {
                     return Finish("breakpoint", "a breakpoint");

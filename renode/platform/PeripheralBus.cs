@@ -27,6 +27,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public List<RegisterBlock> Blocks { get; } = new();
 
+        public object ChipLock { get; } = new();
+
         /// <summary>Finds the blocks that the platform description has put on the bus.</summary>
         public void Survey()
         {
@@ -37,6 +39,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 if (registered.Peripheral is RegisterBlock block)
                 {
                     Blocks.Add(block);
+                    block.ChipLock = ChipLock;
                     var range = registered.RegistrationPoint.Range;
                     for (ulong slot = range.StartAddress >> SlotBits; slot <= range.EndAddress >> SlotBits; slot++)
                     {

@@ -85,6 +85,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
+        /// <summary>False ignores a write through an alias other than the cached one.</summary>
+        public bool FaultsOnBadWrite { get; set; } = true;
+
         public static uint SetOf(uint address) => address / LineBytes % Sets;
 
         public static uint WordOf(uint address) => address % MemoryMap.FlashAliasBytes / 4;
@@ -142,7 +145,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             if ((address & (NoAllocate | NoLookup)) != 0)
             {
-                throw new Fault("a write to flash", address);
+                if (FaultsOnBadWrite)
+                {
+                    throw new Fault("a write to flash", address);
+                }
+                return;
             }
             for (uint slot = 2 * SetOf(address); slot < 2 * SetOf(address) + 2; slot++)
             {

@@ -15,6 +15,8 @@ endfunction()
 
 program(tour tour.c hardware_interp hardware_watchdog pico_rand)
 
+program(settings settings.c hardware_flash hardware_vreg pico_unique_id)
+
 program(in_sram hello.c)
 pico_set_binary_type(in_sram no_flash)
 

@@ -1,0 +1,109 @@
+using System;
+using System.Collections.Concurrent;
+using System.Collections.Generic;
+
+namespace Antmicro.Renode.Peripherals.RP2040
+{
+    /// <summary>
+    /// A UART's receive FIFO. The host's bytes take no time, and wait for room instead of overrunning.
+    /// Bytes that are looped back take their time, and overrun.
+    /// </summary>
+    internal sealed class UartReceiver
+    {
+        private const uint LevelInterrupt = 1 << 4, TimeoutInterrupt = 1 << 6, OverrunInterrupt = 1 << 10;
+        private const uint OverrunInData = 1 << 11;
+        private const uint TimeoutBits = 32;
+
+        private readonly TickCounter nanoseconds;
+        private readonly Alarm timeout;
+        private readonly Action interruptsChanged;
+        private readonly ConcurrentQueue<byte> offered = new();
+        private readonly Queue<uint> fifo = new();
+        private UartFrame frame = UartFrame.None;
+        private SimulationStopped hostRefusal;
+        private int depth = 1, triggerLevel = 1;
+        private volatile bool hearsHost;
+        private bool lostLast;
+
+        public UartReceiver(Timeline timeline, Action interruptsChanged)
+        {
+            (nanoseconds, this.interruptsChanged) = (timeline.Nanoseconds, interruptsChanged);
+            timeout = timeline.NewAlarm(() => Raise(IsEmpty ? 0 : TimeoutInterrupt));
+        }
+
+        public uint Interrupts { get; set; }
+
+        public bool HasOverrun { get; set; }
+
+        public bool IsEmpty => fifo.Count == 0;
+
+        public bool IsFull => fifo.Count >= depth;
+
+        public bool IsAtLevel => fifo.Count >= triggerLevel;
+
+        public void Reset()
+        {
+            offered.Clear();
+            fifo.Clear();
+            timeout.Cancel();
+            (Interrupts, HasOverrun, lostLast) = (0, false, false);
+        }
+
+        public void Configure(UartFrame frame, bool hasFifo, int triggerLevel, bool hearsHost, SimulationStopped hostRefusal) =>
+            (this.frame, depth, this.triggerLevel, this.hearsHost, this.hostRefusal) = (frame, hasFifo ? UartFrame.FifoDepth : 1, triggerLevel, hearsHost, hostRefusal);
+
+        /// <summary>For the host's thread.</summary>
+        public void Offer(byte value)
+        {
+            if (hearsHost)
+            {
+                offered.Enqueue(value);
+            }
+        }
+
+        /// <summary>Moves the host's bytes into the FIFO. Since they take no time, neither does the timeout after them.</summary>
+        public void Admit()
+        {
+            if (offered.IsEmpty || IsFull)
+            {
+                return;
+            }
+            while (!IsFull && offered.TryDequeue(out byte value))
+            {
+                fifo.Enqueue(hostRefusal == null ? frame.DataOf(value) : throw hostRefusal);
+            }
+            Raise(IsAtLevel ? LevelInterrupt : TimeoutInterrupt);
+        }
+
+        public void LoopBack(byte value, ulong arrivalNanosecond)
+        {
+            if (IsFull)
+            {
+                HasOverrun = lostLast = true;
+                Raise(OverrunInterrupt);
+            }
+            else
+            {
+                fifo.Enqueue(value | (lostLast ? OverrunInData : 0));
+                lostLast = false;
+                Raise(IsAtLevel ? LevelInterrupt : 0);
+            }
+            timeout.Set(nanoseconds, arrivalNanosecond + TimeoutBits * frame.Nanoseconds / frame.Bits);
+        }
+
+        public uint Take()
+        {
+            fifo.TryDequeue(out uint entry);
+            Admit();
+            Interrupts &= ~((IsAtLevel ? 0 : LevelInterrupt) | (IsEmpty ? TimeoutInterrupt : 0));
+            Raise(IsEmpty || IsAtLevel || timeout.IsSet ? 0 : TimeoutInterrupt);
+            return entry;
+        }
+
+        private void Raise(uint interrupts)
+        {
+            Interrupts |= interrupts;
+            interruptsChanged();
+        }
+    }
+}

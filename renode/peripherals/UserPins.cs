@@ -1,0 +1,83 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Numerics;
+
+namespace Antmicro.Renode.Peripherals.RP2040
+{
+    /// <summary>IO_BANK0 (datasheet 2.19.6.1): GPIO 0 to 29. A block that the model lacks is idle, since firmware cannot start it.</summary>
+    public sealed class UserPins : PinBank
+    {
+        private const int Count = 30;
+        private const uint SpiFunction = 1, UartFunction = 2, PwmFunction = 4, ClockFunction = 8, UsbFunction = 9;
+        private const uint ClockOutputPins = 1 << 21 | 7 << 23;
+
+        // Datasheet 2.19.2: each four pins are TX, RX, CTS and RTS of one UART.
+        private const uint Uart0Pins = 0x300FF00F, TransmitPins = 0x11111111;
+        private const uint ReceivePins = TransmitPins << 1, ClearPins = TransmitPins << 2, RequestPins = TransmitPins << 3;
+
+        private readonly List<(Uart Uart, uint Pins)> uarts = new();
+        private uint uartPins, pwmPins, unknownPins;
+
+        public UserPins(Pads pads) : base("IO_BANK0", pads, Enumerable.Range(0, Count).Select(pin => $"GPIO{pin}").ToArray())
+        {
+        }
+
+        /// <summary>Raised when the settings of a pin or a pad have changed.</summary>
+        internal event Action Changed;
+
+        private protected override (uint Outputs, uint Enables) FromPeripherals
+        {
+            get
+            {
+                uint outputs = 0;
+                foreach ((Uart uart, uint pins) in uarts)
+                {
+                    if ((pins & uartPins) != 0)
+                    {
+                        outputs |= pins & uartPins & (When(uart.TransmitLevel, TransmitPins) | When(!uart.RequestsToSend, RequestPins));
+                    }
+                }
+                return (outputs, pwmPins | uartPins & (TransmitPins | RequestPins));
+            }
+        }
+
+        internal void Attach(Uart uart) => uarts.Add((uart, uart.Title == "UART0" ? Uart0Pins : ~Uart0Pins));
+
+        /// <summary>How the pins join a UART to the host. One that has been given no pin is joined all the same.</summary>
+        internal UartWiring WiringOf(Uart uart)
+        {
+            uint pins = uartPins & uarts.Find(attached => attached.Uart == uart).Pins;
+            uint transmit = pins & TransmitPins, receive = pins & ReceivePins, clear = pins & ClearPins;
+            uint carrying = transmit & OutputOverride.Passed & EnableOverride.Apply(transmit) & ~OutputDisables;
+            return new UartWiring(
+                IsCutOff: transmit != 0 && carrying == 0,
+                TransmitRefusal: Refusal(carrying & OutputOverride.Flipped, "an inverted UART line to the host", "OUTOVER"),
+                ReceiveRefusal: Refusal(receive & ~(InputOverride.Untouched & InputEnables), "a UART's RX pin with its input overridden or off", "INOVER"),
+                IsClearToSend: clear == 0 ? null : (Sense(Levels) & clear) == 0);
+        }
+
+        private protected override void Configure()
+        {
+            base.Configure();
+            (uartPins, pwmPins) = (WithFunction(UartFunction), WithFunction(PwmFunction));
+            unknownPins = WithFunction(SpiFunction) | WithFunction(UsbFunction) | WithFunction(ClockFunction) & ClockOutputPins;
+            Changed?.Invoke();
+        }
+
+        private protected override void CheckKnown(uint pins)
+        {
+            if ((pins & unknownPins) != 0)
+            {
+                throw Refusal(pins & unknownPins, "the level of a pin that SPI, USB or a clock drives", "FUNCSEL");
+            }
+        }
+
+        /// <summary>Names the first of some pins; null if there is none.</summary>
+        private SimulationStopped Refusal(uint pins, string feature, string field) =>
+            pins == 0 ? null : Controls[BitOperations.TrailingZeroCount(pins)].Refusal(feature, field);
+    }
+
+    /// <summary>The refusals are thrown if a byte passes that way. IsClearToSend is null when no pin is the UART's CTS.</summary>
+    internal sealed record UartWiring(bool IsCutOff, SimulationStopped TransmitRefusal, SimulationStopped ReceiveRefusal, bool? IsClearToSend);
+}
