@@ -12,6 +12,7 @@ from pathlib import Path
 import platformdirs
 from filelock import FileLock
 
+from pqpico import tools
 from pqpico.errors import NO_ROOM, MissingError, unwritable
 from pqpico.files import write_atomically
 
@@ -25,7 +26,7 @@ def root() -> Path:
 @contextmanager
 def locked(name: str) -> Iterator[Path]:
     """The path of an entry, which no other process touches meanwhile."""
-    path = root() / name
+    path = tools.check_for_cmake(root(), "PQPICO_CACHE") / name
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         lock = FileLock(f"{path}.lock").acquire()

@@ -9,11 +9,13 @@ import sysconfig
 from collections.abc import Mapping
 from pathlib import Path
 
-from pqpico.errors import NO_ROOM, MissingError
+from pqpico.errors import NO_ROOM, InputError, MissingError
 
 log = logging.getLogger(__name__)
 
 _NO_ROOM = re.compile(f"(?m)^.*(?:{'|'.join(map(os.strerror, NO_ROOM))}|File size limit exceeded).*")
+_NOT_FOR_CMAKE = re.compile(r'[;:,"\\|%<>\x00-\x1f]|\$(?:ENV|CACHE)?[{(]|\[(?![^[]*\])')
+"""CMake, Ninja, GCC or the Pico SDK's own CMake files read each of these as syntax, however it is quoted."""
 
 
 class ToolError(MissingError):
@@ -72,6 +74,13 @@ def build_environment() -> dict[str, str]:
         "C_INCLUDE_PATH",
     )
     return {name: value for name, value in os.environ.items() if not name.startswith(unwanted)}
+
+
+def check_for_cmake(path: Path, variable: str) -> Path:
+    """Returns the path, or raises InputError. `variable` is the environment variable that chooses another."""
+    if found := _NOT_FOR_CMAKE.search("/".join(path.parts[1:])):
+        raise InputError(f"{path} has {found[0]!r} in it, which CMake cannot take. Set {variable} to a plainer path.")
+    return path
 
 
 def cores() -> int:

@@ -34,13 +34,16 @@ class Sdk:
 
 def sdk_options() -> list[str]:
     """CMake's options for any project that uses the Pico SDK, with our pinned tools."""
+    paths = {
+        "PICO_TOOLCHAIN_PATH": toolchain.locate().gcc.parent,
+        "PICO_SDK_PATH": pins.PICO_SDK.locate().path,
+        "PICO_TINYUSB_PATH": pins.TINYUSB.locate().path,
+    }
     return [
         "-GNinja",
         f"-DCMAKE_MAKE_PROGRAM={tools.which('ninja')}",
         "-DCMAKE_BUILD_TYPE=Release",
-        f"-DPICO_TOOLCHAIN_PATH={toolchain.locate().gcc.parent}",
-        f"-DPICO_SDK_PATH={pins.PICO_SDK.locate().path}",
-        f"-DPICO_TINYUSB_PATH={pins.TINYUSB.locate().path}",
+        *(f"-D{name}={tools.check_for_cmake(path, name)}" for name, path in paths.items()),
     ]
 
 

@@ -2,6 +2,7 @@
 
 import fnmatch
 import logging
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -27,6 +28,8 @@ def load(scheme_dirs: Sequence[Path] = ()) -> list[Implementation]:
     for root in (_OURS, *scheme_dirs):
         if not root.is_dir():
             raise InputError(f"--scheme-dir: {root} is not a folder.")
+        if re.search(r"[\x00-\x1f]", str(root.resolve())):
+            raise InputError(f"--scheme-dir: {str(root)!r} has a control character in its path, which GCC cannot list.")
         for path in sorted(root.glob("*/family.toml")):
             families[path.parent.name] = list(read_family(path))
         manifests = [] if root.resolve().name.startswith("crypto_") else root.resolve().glob("*/*/manifest.toml")

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from pqpico import cache, tools
 from pqpico.cli import options as o
 from pqpico.cli import output
-from pqpico.errors import MissingError
+from pqpico.errors import MissingError, PqpicoError
 from pqpico.simulator import platform as rp2040
 from pqpico.sources import node, picotool, pins, renode, toolchain
 from pqpico.sources.source import Source
@@ -77,11 +77,12 @@ def doctor(as_json: o.Json = False) -> None:
 def _look(name: str, find: Callable[[], object], remedy: str) -> Finding:
     try:
         found = find()
-    except MissingError as error:
+    except PqpicoError as error:
         return Finding(name, False, str(error))
     return Finding(name, bool(found), str(found or remedy))
 
 
 def _writable_cache() -> str | None:
+    tools.check_for_cmake(cache.root(), "PQPICO_CACHE")
     existing = next(folder for folder in (cache.root(), *cache.root().parents) if folder.exists())
     return str(cache.root()) if existing.is_dir() and os.access(existing, os.W_OK) else None
