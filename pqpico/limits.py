@@ -101,7 +101,7 @@ AMPS = Limit(1e-9, 100, "A")
 BATTERY_MAH = Limit(1e-6, 10**9, "mAh")
 FRAMES = Limit(1, 10**9)
 NIST_LEVEL = Limit(0, 5)
-COMBINATIONS = Limit(0, 1_000_000)
+COMBINATIONS = Limit(0, 250_000)
 
 # A scheme's folder
 NAME_LENGTH = Limit(1, 100, "characters")

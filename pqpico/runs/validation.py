@@ -75,6 +75,8 @@ def _problems(record: RunRecord) -> _Problems:
     if model := record.timing_model:
         numbers = {name: value for name, value in model if isinstance(value, int | float)}
         yield from (_within(f"timing_model.{name}", value, limits.TIMING_CYCLES) for name, value in numbers.items())
+    for name, cycles in record.board.silicon.items() if record.board else ():
+        yield _within(f"the reading of {name[:80]!r}", cycles, limits.FIGURE)
     for name, reading in record.board.probes.items() if record.board else ():
         yield _named("a probe", name)
         yield from (_within(f"{key} of the probe {name}", value, limits.FIGURE) for key, value in reading)

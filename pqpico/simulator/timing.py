@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
 
-from pqpico import resources
+from pqpico import limits, resources
 from pqpico.catalog.model import Frozen
 from pqpico.files import digest_of, read_toml
 
@@ -19,7 +19,7 @@ PICO_TRANSFER_CYCLES = 40
 PICO_FLASH_DIVIDER = 2
 """The cycles in one period of the flash clock, in our images."""
 
-MOST_OVERHEAD_CYCLES = 1000
+MOST_OVERHEAD_CYCLES = int(limits.TIMING_CYCLES.most)
 
 GOLDEN_COUNTS = resources.RENODE / "golden.json"
 
