@@ -1,6 +1,7 @@
 """A real board: which one, how it is flashed, and where its port is after each reboot."""
 
 import os
+import re
 import shlex
 import time
 from collections.abc import Callable, Sequence
@@ -91,7 +92,8 @@ def command_words(template: str, uf2: str, elf: str) -> list[str]:
         raise InputError(f"--flash-command cannot be split into words: {error}.") from error
     if "{uf2}" not in template and "{elf}" not in template:
         raise InputError("--flash-command needs {uf2} or {elf}, where the image's file goes.")
-    return [word.replace("{uf2}", uf2).replace("{elf}", elf) for word in words]
+    files = {"{uf2}": uf2, "{elf}": elf}
+    return [re.sub(r"\{(uf2|elf)\}", lambda mark: files[mark[0]], word) for word in words]
 
 
 class Bench(Rig):

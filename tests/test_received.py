@@ -7,6 +7,9 @@ import shutil
 import pytest
 
 from pqpico.errors import InputError
+from pqpico.hw_validation.bench import command_words
+from pqpico.inspection.flame import flame_graph
+from pqpico.inspection.profile import Context, Profile
 from pqpico.runs.folder import Run
 from tests.support import TESTS, pqpico, record_of
 
@@ -219,3 +222,13 @@ def test_a_cache_that_cmake_cannot_take_is_refused_before_anything_is_fetched(tm
 def test_a_scheme_folder_with_a_line_break_is_refused(tmp_path):
     folder = shutil.copytree(TESTS / "toys", tmp_path / "a\nb")
     assert "control character" in pqpico("list", "--scheme-dir", folder, expect=2).stderr
+
+
+def test_a_placeholder_in_a_folders_name_is_not_filled_in():
+    assert command_words("flash {uf2}", "{elf}/a.uf2", "b.elf") == ["flash", "{elf}/a.uf2"]
+
+
+def test_a_flame_graph_of_any_depth_has_a_bounded_height():
+    chain = [Context(depth - 1, 0, "again", 1, 1, 1, 0) for depth in range(1000)]
+    (boxes,) = flame_graph(Profile.model_construct(contexts=chain, cycles=1000, groups={})).data
+    assert list(boxes.values) == list(range(1000, 1000 - 256, -1))

@@ -13,6 +13,9 @@ _COLOURS = ("#8fc7ea", "#f2bf66", "#7fd1b9", "#e0a9c9", "#f2ea85", "#eda27a", "#
 _GREY = "#d5dae0"
 _ROW_PIXELS = 24
 
+_MOST_ROWS = 256
+"""Deeper calls are drawn as part of their caller. Memory would grow with the square of the depth."""
+
 _LEAST_SHARE = 0.0005
 """A narrower box is less than a pixel wide."""
 
@@ -33,7 +36,11 @@ def flame_graph(profile: Profile) -> go.Figure:
     groups = {}
     with_callees = totals(profile.contexts, (context.cycles for context in profile.contexts))
     for context, total in zip(profile.contexts, with_callees, strict=True):
-        paths.append(path := (*(paths[context.parent] if context.parent >= 0 else ()), context.function))
+        callers = paths[context.parent] if context.parent >= 0 else ()
+        if len(callers) == _MOST_ROWS:
+            paths.append(callers)
+            continue
+        paths.append(path := (*callers, context.function))
         cycles[path] += total
         calls[path] += context.calls
         groups[path] = context.group
