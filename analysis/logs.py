@@ -9,7 +9,7 @@ from pqpico import tables
 from pqpico.analysis import failure_marks
 from pqpico.catalog.selection import squash
 from pqpico.errors import InputError
-from pqpico.files import read_text
+from pqpico.files import decode_text, read_input
 
 _REQUIRED = ("algorithm", "operation")
 _TIME_COLUMNS = {"time_us": 1, "time_ms": 1e3, "time_s": 1e6}
@@ -17,6 +17,9 @@ _TIME_COLUMNS = {"time_us": 1, "time_ms": 1e3, "time_s": 1e6}
 _CONDITIONS = ("impl", "implementation", "msg_bytes", "cache")
 _DEFAULT_HEADER = (["algorithm", "operation", "security_level", "time_us", "run_number"], ",")
 """The paper's, for a capture that was started after the firmware had printed it."""
+
+_COLOURS = re.compile(rb"\x1b\[[0-?]*[ -/]*[@-~]")
+"""These go before the log is decoded: a short one that is full of them looks like no text at all."""
 
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07]*\x07|[@-Z\\-_c])|[\x00-\x08\x0b-\x1f\x7f\ufeff]")
 _TIMESTAMP = re.compile(
@@ -89,7 +92,8 @@ class _Reader:
     def __init__(self, path: Path, warnings: list[str], operations: Collection[str]) -> None:
         self._path, self._warnings, self._operations = path, warnings, set(map(squash, operations))
         self._header: tuple[list[str], str] | None = None
-        self._lines = [_TIMESTAMP.sub("", _ESCAPES.sub("", raw)).strip(" \xa0") for raw in read_text(path).split("\n")]
+        text = decode_text(_COLOURS.sub(b"", read_input(path)))
+        self._lines = [_TIMESTAMP.sub("", _ESCAPES.sub("", raw)).strip(" \xa0") for raw in text.split("\n")]
         self._doubts: dict[str, list[int]] = {}
         """The lines to which each warning applies."""
         self._wrong_answers: dict[str, int] = {}

@@ -203,6 +203,13 @@ def test_samples_that_a_spreadsheet_has_saved_read_the_same(make_run):
     assert run.samples() == before
 
 
+def test_samples_whose_numbers_were_reformatted_read_the_same(make_run):
+    run = make_run("imported", calls(1000, time_us=9706.5))
+    before, path = run.samples(), run.path / "samples.csv"
+    path.write_text(path.read_text().replace(",0,1000,9706.5", ",0.0,1000.0,9 706.5"))
+    assert run.samples() == before
+
+
 def only_the_fields_of(stored, read):
     """Later releases add fields, at any depth."""
     if isinstance(stored, dict):

@@ -91,6 +91,8 @@ def _parse(row: tables.Row) -> Sample:
     values: dict[str, object] = {
         name: row.cells.get(name, "") if name in _TEXT else row.integer(name) for name in COLUMNS if name != "time_us"
     }
+    if values["status"] in ("0.0", "0,0"):  # as pandas or a spreadsheet saves a column of numbers
+        values["status"] = OK
     for name in _REQUIRED:
         if values[name] in ("", None) and name != "cycles":
             raise row.error(f"{name} is empty")
@@ -99,7 +101,7 @@ def _parse(row: tables.Row) -> Sample:
     # Our own writer never groups thousands, so a lone separator here is a decimal one.
     time_us = row.cells.get("time_us", "").replace(",", ".")
     try:
-        time = float(time_us) if time_us else None
+        time = float("".join(time_us.split())) if time_us else None
     except ValueError:
         time = math.nan
     if time is not None and not 0 <= time < math.inf:
