@@ -18,8 +18,8 @@ _CONDITIONS = ("impl", "implementation", "msg_bytes", "cache")
 _DEFAULT_HEADER = (["algorithm", "operation", "security_level", "time_us", "run_number"], ",")
 """The paper's, for a capture that was started after the firmware had printed it."""
 
-_COLOURS = re.compile(rb"\x1b\[[0-?]*[ -/]*[@-~]")
-"""These go before the log is decoded: a short one that is full of them looks like no text at all."""
+_COLOURS = re.compile(rb"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\0\[\0(?:[0-?]\0)*[@-~]\0")
+"""As bytes and as UTF-16. They go before decoding, since a short log that is full of them looks like no text."""
 
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07]*\x07|[@-Z\\-_c])|[\x00-\x08\x0b-\x1f\x7f\ufeff]")
 _TIMESTAMP = re.compile(

@@ -148,6 +148,12 @@ def test_a_mark_needs_no_column(imported, lines):
     assert (calls(run), "line 7" in run.record.warnings[-1]) == (EXPECTED, True)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_coloured_log_of_one_line_is_still_text(imported, encoding):
+    run = imported("\x1b[32m# STACK ML-KEM keygen 512: 6248 bytes\x1b[0m\n".encode(encoding))
+    assert run.samples()[0].stack_bytes == 6248
+
+
 def test_a_verdict_that_could_mean_either_is_refused(imported):
     with pytest.raises(InputError, match="line 2: status is 'maybe', which may mean"):
         imported(f"{HEADER},status\n{ROWS[0]},maybe\n")
