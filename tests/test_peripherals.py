@@ -256,3 +256,23 @@ def test_the_ssi_cannot_be_set_up_while_it_is_enabled(chip):
     set_up_xip(chip)
     with pytest.raises(StoppedError, match=r"SSI BAUDR\.SCKDV"):
         chip.write("SSI BAUDR", 4)
+
+
+def test_the_boot_rom_can_reboot_into_its_usb_bootloader(assemble, execute):
+    """It gets as far as asking for a host."""
+    program = assemble("""
+    function _start
+        ldr r0, =0x40024000  /* the ROM takes the crystal to be running */
+        ldr r1, =0xfabaa0
+        str r1, [r0]
+        movs r2, #0x14
+        ldrh r0, [r2]
+        ldrh r2, [r2, #4]
+        ldr r1, ='U' | 'B' << 8
+        blx r2
+        movs r2, r0
+        movs r0, #0
+        movs r1, #0
+        blx r2
+    """)
+    assert "talks only over USB" in execute(program).error

@@ -56,8 +56,19 @@ def test_both_pulls_keep_the_last_level(chip, level):
     assert chip.read("SIO GPIO_IN") == level
 
 
+def test_a_clock_can_be_read_on_its_pin(chip):
+    chip.set("IO_BANK0 GPIO23_CTRL", FUNCSEL=8)
+    chip.set("CLOCKS CLK_GPOUT1_DIV", INT=1200)  # 10 kHz from the crystal
+    chip.set("CLOCKS CLK_GPOUT1_CTRL", AUXSRC=5, ENABLE=1)
+    levels = []
+    for _ in range(101):
+        levels.append(chip.read("SIO GPIO_IN") >> 23)
+        chip.wait(us=10)
+    assert sum(before != after for before, after in itertools.pairwise(levels)) == 20
+
+
 def test_a_pin_whose_level_is_not_known_cannot_be_read(chip):
-    chip.set("IO_BANK0 GPIO21_CTRL", FUNCSEL=8)  # a clock
+    chip.set("IO_BANK0 GPIO21_CTRL", FUNCSEL=1)  # SPI
     with pytest.raises(StoppedError, match=r"IO_BANK0 GPIO21_CTRL\.FUNCSEL"):
         chip.read("SIO GPIO_IN")
     chip.set("PADS_BANK0 GPIO21", IE=0)

@@ -7,11 +7,13 @@ namespace Antmicro.Renode.Peripherals.RP2040
     {
         private const string FineDivider = "FRAC:0-7 INT:8-31", CoarseDivider = "INT:8-9";
         private const string Switched = "AUXSRC:5-7 KILL:10 ENABLE", Phase = " PHASE:16-17 NUDGE:20";
+        private const string OnlyTheRate = "a clock has a rate, and no set phase to the core's";
         private const string NoResuscitation = "the simulation stops if the system clock does";
 
         private readonly Timeline timeline;
         private readonly ClockSource crystal, ring, systemPll, usbPll;
         private readonly Generator reference, system, peripheral, usb, adc, rtc;
+        private readonly Generator[] outputs = new Generator[4];
         private readonly FrequencyCounter counter;
         private uint referenceCyclesPerTick;
 
@@ -24,12 +26,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 source.Changed += Retune;
             }
 
-            for (uint index = 0; index < 4; index++)
+            for (uint index = 0; index < outputs.Length; index++)
             {
-                const string OnlyOnAPin = "this clock goes only to a pin, and reading that pin is refused";
-                Generator output = DefineGenerator(12 * index, $"GPOUT{index}", "AUXSRC:5-8 KILL:10 ENABLE DC50" + Phase, FineDivider);
-                output.Control.Inert(OnlyOnAPin);
-                output.Divisor.Inert(OnlyOnAPin);
+                outputs[index] = DefineGenerator(12 * index, $"GPOUT{index}", "AUXSRC:5-8 KILL:10 ENABLE DC50" + Phase, FineDivider);
+                outputs[index].Control.Inert("DC50 PHASE NUDGE", OnlyTheRate).Obeyed();
+                outputs[index].Divisor.Obeyed();
             }
             reference = DefineGenerator(0x30, "REF", "SRC:0-1 AUXSRC:5-6", CoarseDivider, sourceMask: 3);
             system = DefineGenerator(0x3C, "SYS", "SRC AUXSRC:5-7", FineDivider, sourceMask: 1);
@@ -40,7 +41,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             peripheral.Divisor.Inert("the chip has no divider for clk_peri");
             foreach (Generator generator in new[] { usb, adc, rtc })
             {
-                generator.Control.Inert("PHASE NUDGE", "only this clock's rate can be seen");
+                generator.Control.Inert("PHASE NUDGE", OnlyTheRate);
             }
             foreach (Generator generator in new[] { reference, system, peripheral, usb, adc, rtc })
             {
@@ -94,6 +95,27 @@ namespace Antmicro.Renode.Peripherals.RP2040
             base.Reset();
             counter.Reset();
             Gates.Apply();
+        }
+
+        /// <summary>The level, now, of one of the four clocks that can go to a pin.</summary>
+        internal bool OutputLevel(int index)
+        {
+            Generator output = outputs[index];
+            ulong hz = !output.IsOn ? 0 : output.Divide(output.Control["AUXSRC"] switch
+            {
+                0 => systemPll.Hz,
+                3 => usbPll.Hz,
+                4 => ring.Hz,
+                5 => crystal.Hz,
+                6 => SystemHz,
+                7 => AuxiliaryHz(usb),
+                8 => AuxiliaryHz(adc),
+                9 => AuxiliaryHz(rtc),
+                10 => ReferenceHz,
+                _ => throw output.Control.Refusal("a clock from a GPIO pin", "AUXSRC"),
+            });
+            const ulong Second = 1_000_000_000;
+            return timeline.Nanoseconds.Now % Second * hz % Second >= Second / 2;
         }
 
         private Generator DefineGenerator(uint offset, string name, string controlLayout, string divisorLayout, uint sourceMask = 0)

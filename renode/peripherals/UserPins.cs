@@ -10,18 +10,19 @@ namespace Antmicro.Renode.Peripherals.RP2040
     {
         private const int Count = 30;
         private const uint SpiFunction = 1, UartFunction = 2, PwmFunction = 4, ClockFunction = 8, UsbFunction = 9;
-        private const uint ClockOutputPins = 1 << 21 | 7 << 23;
 
         // Datasheet 2.19.2: each four pins are TX, RX, CTS and RTS of one UART.
         private const uint Uart0Pins = 0x300FF00F, TransmitPins = 0x11111111;
         private const uint ReceivePins = TransmitPins << 1, ClearPins = TransmitPins << 2, RequestPins = TransmitPins << 3;
 
-        private readonly List<(Uart Uart, uint Pins)> uarts = new();
-        private uint uartPins, pwmPins, unknownPins;
+        private static readonly int[] ClockOutputs = { 21, 23, 24, 25 };
 
-        public UserPins(Pads pads) : base("IO_BANK0", pads, Enumerable.Range(0, Count).Select(pin => $"GPIO{pin}").ToArray())
-        {
-        }
+        private readonly Clocks clocks;
+        private readonly List<(Uart Uart, uint Pins)> uarts = new();
+        private uint uartPins, pwmPins, clockPins, unknownPins;
+
+        public UserPins(Pads pads, Clocks clocks) : base("IO_BANK0", pads, Enumerable.Range(0, Count).Select(pin => $"GPIO{pin}").ToArray()) =>
+            this.clocks = clocks;
 
         /// <summary>Raised when the settings of a pin or a pad have changed.</summary>
         internal event Action Changed;
@@ -38,7 +39,12 @@ namespace Antmicro.Renode.Peripherals.RP2040
                         outputs |= pins & uartPins & (When(uart.TransmitLevel, TransmitPins) | When(!uart.RequestsToSend, RequestPins));
                     }
                 }
-                return (outputs, pwmPins | uartPins & (TransmitPins | RequestPins));
+                for (int index = 0; clockPins != 0 && index < ClockOutputs.Length; index++)
+                {
+                    uint pin = clockPins & 1u << ClockOutputs[index];
+                    outputs |= When(pin != 0 && clocks.OutputLevel(index), pin);
+                }
+                return (outputs, clockPins | pwmPins | uartPins & (TransmitPins | RequestPins));
             }
         }
 
@@ -61,7 +67,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             base.Configure();
             (uartPins, pwmPins) = (WithFunction(UartFunction), WithFunction(PwmFunction));
-            unknownPins = WithFunction(SpiFunction) | WithFunction(UsbFunction) | WithFunction(ClockFunction) & ClockOutputPins;
+            unknownPins = WithFunction(SpiFunction) | WithFunction(UsbFunction);
+            clockPins = WithFunction(ClockFunction) & (uint)ClockOutputs.Sum(pin => 1 << pin);
             Changed?.Invoke();
         }
 
@@ -69,7 +76,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             if ((pins & unknownPins) != 0)
             {
-                throw Refusal(pins & unknownPins, "the level of a pin that SPI, USB or a clock drives", "FUNCSEL");
+                throw Refusal(pins & unknownPins, "the level of a pin that SPI or USB drives", "FUNCSEL");
             }
         }
 
