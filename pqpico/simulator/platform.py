@@ -89,6 +89,7 @@ def compile_csharp(renode: Renode, files: Iterable[Path], output: Path, target: 
         "-warnaserror",
         "-warn:9999",
         "-nowarn:1701",  # Renode was built for an older .NET than it runs on
+        "-nowarn:8524",  # a switch must cover each name of an enum, but not numbers that have none
         f"-target:{target}",
         f'-out:"{output}"',
         *(f'-reference:"{path}"' for path in references),

@@ -92,7 +92,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        private void SupervisorCall()
+        public void SupervisorCall()
         {
             if (!Nvic.Preempts(Nvic.SvCall, primask))
             {

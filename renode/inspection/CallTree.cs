@@ -59,8 +59,12 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private uint Sp => state->R[Instruction.Sp];
 
-        public static Transfer TransferOf(in Instruction i) =>
-            i.Op is Op.Bl or Op.Blx ? Transfer.Link : i.Op != Op.B && i.Jumps ? Transfer.Indirect : Transfer.Plain;
+        public static Transfer TransferOf(Instruction i) => i.Definition.Flow switch
+        {
+            Flow.Next or Flow.ConditionalBranch or Flow.Branch => Transfer.Plain,
+            Flow.Call or Flow.IndirectCall => Transfer.Link,
+            Flow.IndirectBranch => Transfer.Indirect,
+        };
 
         public void Clear()
         {

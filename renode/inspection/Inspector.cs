@@ -49,10 +49,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>An instruction has been fetched, and has changed no register yet.</summary>
-        public abstract void Before(uint pc, in Instruction instruction);
+        public abstract void Before(uint pc, Instruction instruction);
 
         /// <summary>The interpreter has executed it, and moved the PC on.</summary>
-        public virtual void After(uint pc, in Instruction instruction)
+        public virtual void After(uint pc, Instruction instruction)
         {
             if (leavesHandler)
             {

@@ -48,7 +48,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        public override void Before(uint pc, in Instruction instruction)
+        public override void Before(uint pc, Instruction instruction)
         {
             Leak leak = isFollowingSecrets ? secrecy.Follow(pc, instruction) : Leak.None;
             if (leak != Leak.None && Tree.IsFollowing)

@@ -23,13 +23,13 @@ namespace Antmicro.Renode.Peripherals.RP2040
             return ref site;
         }
 
-        public override void Before(uint pc, in Instruction instruction)
+        public override void Before(uint pc, Instruction instruction)
         {
-            SiteOf(pc, InstructionTiming.Cycles(instruction, Core.Parameters)).Executions += State->Profiling;
+            SiteOf(pc, instruction.Cycles(Core.Parameters)).Executions += State->Profiling;
             unstalledCyclesBefore = State->Cycles - stallCycles;
         }
 
-        public override void After(uint pc, in Instruction instruction)
+        public override void After(uint pc, Instruction instruction)
         {
             Charge(pc, State->Cycles - stallCycles - unstalledCyclesBefore);
             base.After(pc, instruction);

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Numerics;
 using static Antmicro.Renode.Peripherals.RP2040.Instruction;
 
 namespace Antmicro.Renode.Peripherals.RP2040
@@ -16,9 +17,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
     }
 
     /// <summary>
-    /// A mask beside each register, flag and byte of memory, with a 1 for each bit that may depend
-    /// on a secret. A public bit is the same for every secret that takes this path, so the rules
-    /// may use its value: a secret AND a public 0 is public. They never clear a bit that could vary.
+    /// A mask beside each register, flag and byte of memory, with a 1 for each bit that may depend on a
+    /// secret. The rows of <see cref="InstructionSet"/> move the masks, through the public members here.
     /// </summary>
     internal sealed unsafe class Secrecy
     {
@@ -27,12 +27,6 @@ namespace Antmicro.Renode.Peripherals.RP2040
         // SIO's registers (datasheet 2.3.1.7).
         private const uint Dividend = 0xD0000060, Divisor = 0xD0000064, SignedDividend = 0xD0000068, SignedDivisor = 0xD000006C;
         private const uint Quotient = 0xD0000070, Remainder = 0xD0000074, Interpolators = 0xD0000080, InterpolatorBytes = 0x40;
-
-        /// <summary>The flags that each pair of conditions reads (manual A6.3).</summary>
-        private static readonly Flags[] Tested =
-        {
-            Flags.Z, Flags.C, Flags.N, Flags.V, Flags.C | Flags.Z, Flags.N | Flags.V, Flags.N | Flags.V | Flags.Z,
-        };
 
         private readonly CoreState* state;
         private readonly uint[] registers = new uint[AlignedPc + 1];
@@ -47,6 +41,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         /// <summary>How many instructions had a secret operand. A check in which none had has checked nothing.</summary>
         public ulong SecretInstructions { get; private set; }
+
+        public Tracked Carry => new(state->C, Mask(Flags.C) & 1);
 
         public void Clear()
         {
@@ -69,73 +65,133 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>Moves the masks as an instruction, not yet executed, will move the data.</summary>
-        public Leak Follow(uint pc, in Instruction i)
+        public Leak Follow(uint pc, Instruction i)
         {
-            uint a = Value(pc, i.Rn), b = i.HasImmediate ? i.Imm : Value(pc, i.Rm);
-            uint ma = registers[i.Rn], mb = registers[i.Rm];
-            SecretInstructions += (ma | mb) != 0 ? 1u : 0;
+            Tracked a = Operand(pc, i.Rn), b = i.HasImmediate ? i.Imm : Operand(pc, i.Rm);
+            SecretInstructions += (a.Secret | b.Secret) != 0 ? 1u : 0;
+            return i.Definition.Secrecy(this, i, a, b);
+        }
 
-            // These give the same for any value of a register that is both operands.
-            if (i.Rn == i.Rm && i.Op is Op.Subs or Op.Sbcs or Op.Cmp or Op.Eors or Op.Bics)
+        /// <summary>Gives a register a mask. A secret in the PC is a branch on it.</summary>
+        public Leak Set(int register, uint mask)
+        {
+            if (register == Pc)
             {
-                ma = mb = 0;
+                return mask != 0 ? Leak.Branch : Leak.None;
             }
+            registers[register] = mask;
+            return Leak.None;
+        }
 
-            uint mask;
-            switch (i.Op)
-            {
-                case Op.Adds or Op.Cmn: mask = Add(a, ma, b, mb, 0, 0); break;
-                case Op.Adcs: mask = Add(a, ma, b, mb, state->C, Mask(Flags.C) & 1); break;
-                case Op.Subs or Op.Cmp: mask = Add(a, ma, ~b, mb, 1, 0); break;
-                case Op.Sbcs: mask = Add(a, ma, ~b, mb, state->C, Mask(Flags.C) & 1); break;
-                case Op.Rsbs: mask = Add(0, 0, ~b, mb, 1, 0); break;
-                case Op.Add: mask = ma | mb | ((a & ~ma) + (b & ~mb)) ^ ((a | ma) + (b | mb)); break;
-                case Op.Ands or Op.Tst: mask = Test(a & b, (ma | mb) & (a | ma) & (b | mb)); break;
-                case Op.Bics: mask = Test(a & ~b, (ma | mb) & (a | ma) & (~b | mb)); break;
-                case Op.Orrs: mask = Test(a | b, (ma | mb) & (~a | ma) & (~b | mb)); break;
-                case Op.Eors: mask = Test(a ^ b, ma | mb); break;
-                case Op.Muls: mask = Test(a * b, (a | ma) == 0 || (b | mb) == 0 ? 0 : ma | mb | 0 - (ma | mb)); break;
-                case >= Op.Lsls and <= Op.Rors: mask = Shift(i.Op, a, ma, b & 0xFF, mb & 0xFF); break;
-                case Op.Movs: mask = Test(b, mb); break;
-                case Op.Mvns: mask = Test(~b, mb); break;
-                case Op.Mov: mask = mb; break;
-                case Op.Sxth: mask = (uint)(short)mb; break;
-                case Op.Sxtb: mask = (uint)(sbyte)mb; break;
-                case Op.Uxth: mask = (ushort)mb; break;
-                case Op.Uxtb: mask = (byte)mb; break;
-                case Op.Rev: mask = Alu.Rev(mb); break;
-                case Op.Rev16: mask = Alu.Rev16(mb); break;
-                case Op.Revsh: mask = Alu.Revsh(mb); break;
-                case Op.Mrs: mask = i.Imm <= Core.XpsrRegister ? ApsrMask : specialRegisters; break;
+        /// <summary>For a result of which only the flags are kept.</summary>
+        public Leak Discard(uint mask) => Leak.None;
 
-                case >= Op.Ldr and <= Op.Ldrsb:
-                    mask = (ma | mb) != 0 ? All >> 32 - 8 * i.AccessBytes : Load(a + b, i.AccessBytes);
-                    registers[i.Rd] = i.Op == Op.Ldrsh ? (uint)(short)mask : i.Op == Op.Ldrsb ? (uint)(sbyte)mask : mask;
-                    return AddressLeak(a + b, ma | mb);
-                case >= Op.Str and <= Op.Strb:
-                    Leak stored = Store(a + b, i.AccessBytes, (ma | mb) != 0 ? All : registers[i.Rd]);
-                    return stored != Leak.None ? stored : AddressLeak(a + b, ma | mb);
-                case >= Op.Ldm and <= Op.Pop:
-                    return Multiple(i, i.Op == Op.Push ? a - 4 * (uint)i.ListLength : a, ma);
-                case Op.BCond:
-                    return (flags & Tested[i.Rd >> 1]) != 0 ? Leak.Branch : Leak.None;
-                case Op.Bl or Op.Blx or Op.Bx:
-                    registers[Lr] = i.Op == Op.Bx ? registers[Lr] : 0;
-                    return mb != 0 ? Leak.Branch : Leak.None;
-                case Op.Msr when i.Imm <= Core.XpsrRegister:
-                    ApsrMask = ma;
-                    return Leak.None;
-                case Op.Msr:
-                    specialRegisters |= ma;
-                    return Leak.None;
-                default:
-                    return Leak.None;
-            }
-            if (i.Rd < Pc && i.Op is not (Op.Cmp or Op.Cmn or Op.Tst))
+        /// <summary>Sets N and Z, and returns the result's mask. One public 1 is enough to know that it is not zero.</summary>
+        public uint Test(Tracked result)
+        {
+            bool mayBeZeroOrNot = result.Secret != 0 & result.Least == 0;
+            flags = flags & (Flags.C | Flags.V) | Flag(Flags.N, result.Secret >> 31) | (mayBeZeroOrNot ? Flags.Z : Flags.None);
+            return result.Secret;
+        }
+
+        /// <summary>As <see cref="Tracked"/> adds, but with a carry in, and with flags.</summary>
+        public uint AddWithCarry(Tracked a, Tracked b, Tracked carry)
+        {
+            ulong least = (ulong)a.Least + b.Least + carry.Least, greatest = (ulong)a.Greatest + b.Greatest + carry.Greatest;
+            uint mask = a.Secret | b.Secret | (uint)(least ^ greatest);
+            flags = Flag(Flags.C, (uint)((least ^ greatest) >> 32)) | Flag(Flags.V, mask >> 31);
+            return Test(new Tracked((uint)least, mask));
+        }
+
+        public uint Shift(Shifter shifter, Tracked value, Tracked amount)
+        {
+            uint by = amount.Value & 0xFF;
+            bool isBySecret = (amount.Secret & 0xFF) != 0;
+            flags = flags & ~Flags.C | Flag(Flags.C, isBySecret ? 1 : shifter.Carry(value.Secret, by, Carry.Secret));
+            return Test(new Tracked(shifter.Result(value.Value, by), isBySecret ? All : shifter.Result(value.Secret, by)));
+        }
+
+        /// <summary>What a secret address chooses is secret too.</summary>
+        public Leak Load(int register, Tracked address, int bytes, bool signed)
+        {
+            int unusedBits = 32 - 8 * bytes;
+            uint atTop = (address.Secret != 0 ? All : Load(address.Value, bytes)) << unusedBits;
+            registers[register] = signed ? (uint)((int)atTop >> unusedBits) : atTop >> unusedBits;
+            return AddressLeak(address);
+        }
+
+        public Leak Store(int register, Tracked address, int bytes)
+        {
+            Leak leak = Store(address.Value, bytes, address.Secret != 0 ? All : registers[register]);
+            return leak != Leak.None ? leak : AddressLeak(address);
+        }
+
+        public Leak LoadMultiple(Instruction i, Tracked first)
+        {
+            Leak leak = AddressLeak(first);
+            registers[i.Rn] = Tracked.FromLowestUpward(first.Secret); // writing the base back can carry out of a secret bit
+            for (uint list = i.Imm, address = first.Value; list != 0; list &= list - 1, address += 4)
             {
-                registers[i.Rd] = mask;
+                int register = BitOperations.TrailingZeroCount(list);
+                if (register != Pc)
+                {
+                    registers[register] = first.Secret != 0 ? All : Load(address, 4);
+                }
+                else if (Load(address, 4) != 0)
+                {
+                    leak = Leak.Branch;
+                }
             }
-            return i.Rd == Pc && mask != 0 ? Leak.Branch : Leak.None;
+            return leak;
+        }
+
+        public Leak StoreMultiple(Instruction i, Tracked start, bool below)
+        {
+            var first = new Tracked(below ? start.Value - 4 * (uint)i.ListLength : start.Value, start.Secret);
+            Leak leak = AddressLeak(first);
+            for (uint list = i.Imm, address = first.Value; list != 0; list &= list - 1, address += 4)
+            {
+                uint mask = first.Secret != 0 ? All : registers[BitOperations.TrailingZeroCount(list)];
+                leak = Store(address, 4, mask) == Leak.Division ? Leak.Division : leak;
+            }
+            registers[i.Rn] = Tracked.FromLowestUpward(first.Secret);
+            return leak;
+        }
+
+        public Leak BranchIf(int condition)
+        {
+            Flags tested = (EvenCondition)(condition >> 1) switch
+            {
+                EvenCondition.Eq => Flags.Z,
+                EvenCondition.Cs => Flags.C,
+                EvenCondition.Mi => Flags.N,
+                EvenCondition.Vs => Flags.V,
+                EvenCondition.Hi => Flags.C | Flags.Z,
+                EvenCondition.Ge => Flags.N | Flags.V,
+                EvenCondition.Gt => Flags.N | Flags.V | Flags.Z,
+            };
+            return (flags & tested) != 0 ? Leak.Branch : Leak.None;
+        }
+
+        public Leak Call(Tracked target)
+        {
+            registers[Lr] = 0;
+            return Set(Pc, target.Secret);
+        }
+
+        public uint ReadSpecial(uint register) => register <= Core.XpsrRegister ? ApsrMask : specialRegisters;
+
+        public Leak WriteSpecial(uint register, Tracked value)
+        {
+            if (register <= Core.XpsrRegister)
+            {
+                ApsrMask = value.Secret;
+            }
+            else
+            {
+                specialRegisters |= value.Secret;
+            }
+            return Leak.None;
         }
 
         public void Stack(uint frame)
@@ -166,75 +222,24 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private static Flags Flag(Flags flag, uint lowBit) => (Flags)((uint)flag * (lowBit & 1));
 
-        private static Leak AddressLeak(uint address, uint mask) =>
-            mask == 0 ? Leak.None : MemoryMap.IsXip(address) ? Leak.FlashAddress : MemoryMap.IsSram(address) ? Leak.SramAddress : Leak.OtherAddress;
+        private static Leak AddressLeak(Tracked address) =>
+            address.Secret == 0 ? Leak.None
+            : MemoryMap.IsXip(address.Value) ? Leak.FlashAddress
+            : MemoryMap.IsSram(address.Value) ? Leak.SramAddress
+            : Leak.OtherAddress;
 
         /// <summary>A register's word, whichever of its atomic aliases is used (datasheet 2.1.2).</summary>
         private static uint Unaliased(uint address) => address & ~0x3003u;
 
         private uint Mask(Flags flag) => (flags & flag) != 0 ? All : 0;
 
-        private uint Value(uint pc, int register) => register < Pc ? state->R[register] : register == Pc ? pc + 4 : (pc + 4) & ~3u;
-
-        /// <summary>Sets N and Z. One public 1 is enough to know that a result is not zero.</summary>
-        private uint Test(uint result, uint mask)
+        private Tracked Operand(uint pc, int register) => register switch
         {
-            flags = flags & (Flags.C | Flags.V) | Flag(Flags.N, mask >> 31) | (mask != 0 & (result & ~mask) == 0 ? Flags.Z : Flags.None);
-            return mask;
-        }
-
-        /// <summary>A carry is public if the least and the greatest operands agree on it, as it only grows with them.</summary>
-        private uint Add(uint a, uint ma, uint b, uint mb, uint carry, uint mc)
-        {
-            ulong least = (ulong)(a & ~ma) + (b & ~mb) + (carry & ~mc), greatest = (ulong)(a | ma) + (b | mb) + (carry | mc);
-            uint mask = ma | mb | (uint)(least ^ greatest);
-            flags = Flag(Flags.C, (uint)((least ^ greatest) >> 32)) | Flag(Flags.V, mask >> 31);
-            return Test((uint)least, mask);
-        }
-
-        private uint Shift(Op op, uint a, uint ma, uint amount, uint amountMask)
-        {
-            uint mc = Mask(Flags.C) & 1;
-            (uint result, uint mask, uint carry) = op switch
-            {
-                _ when amountMask != 0 => (0u, All, 1u),
-                Op.Lsls => (Alu.Lsl(a, amount), Alu.Lsl(ma, amount), Alu.LslCarry(ma, amount, mc)),
-                Op.Lsrs => (Alu.Lsr(a, amount), Alu.Lsr(ma, amount), Alu.LsrCarry(ma, amount, mc)),
-                Op.Asrs => (Alu.Asr(a, amount), Alu.Asr(ma, amount), Alu.AsrCarry(ma, amount, mc)),
-                _ => (Alu.Ror(a, amount), Alu.Ror(ma, amount), Alu.RorCarry(ma, amount, mc)),
-            };
-            flags = flags & ~Flags.C | Flag(Flags.C, carry);
-            return Test(result, mask);
-        }
-
-        private Leak Multiple(in Instruction i, uint address, uint addressMask)
-        {
-            Leak leak = AddressLeak(address, addressMask);
-            uint chosen = addressMask != 0 ? All : 0;
-            for (uint list = i.Imm; list != 0; list &= list - 1, address += 4)
-            {
-                int register = System.Numerics.BitOperations.TrailingZeroCount(list);
-                if (i.Op is Op.Stm or Op.Push)
-                {
-                    leak = Store(address, 4, registers[register] | chosen) == Leak.Division ? Leak.Division : leak;
-                }
-                else if (register != Pc)
-                {
-                    registers[register] = Load(address, 4) | chosen;
-                }
-                else if (Load(address, 4) != 0)
-                {
-                    leak = Leak.Branch;
-                }
-            }
-
-            // Writing the base back can carry out of a secret bit.
-            if (i.Op != Op.Ldm || !i.Lists(i.Rn))
-            {
-                registers[i.Rn] = addressMask | 0 - addressMask;
-            }
-            return leak;
-        }
+            < Pc => new Tracked(state->R[register], registers[register]),
+            Pc => pc + 4,
+            AlignedPc => (pc + 4) & ~3u,
+            _ => 0,
+        };
 
         /// <summary>From an address to the end of its memory. Empty where there is none, and in ROM.</summary>
         private Span<byte> Masks(uint address) =>

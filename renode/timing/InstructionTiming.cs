@@ -1,9 +1,6 @@
 namespace Antmicro.Renode.Peripherals.RP2040
 {
-    /// <summary>
-    /// What each instruction costs with no wait states: the instruction summary in RP2040
-    /// datasheet 2.4.3.3, which is the Cortex-M0+ manual's. Wait states belong to the memory system.
-    /// </summary>
+    /// <summary>The costs in the core that are not a row of <see cref="InstructionSet"/>, or that others need too.</summary>
     internal static class InstructionTiming
     {
         public const uint TakenBranchExtraCycles = 1;
@@ -19,17 +16,5 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         // Measured on silicon: see [interrupt] in firmware/probes/silicon.toml.
         public const uint InterruptLineCycles = 1;
-
-        public static uint Cycles(in Instruction i, TimingParameters parameters) => i.Op switch
-        {
-            Op.Muls => parameters.MultiplyCycles,
-            >= Op.Ldr and <= Op.Strb => LoadCycles,
-            Op.Pop when i.Jumps => 3 + (uint)i.ListLength,
-            >= Op.Ldm and <= Op.Pop => 1 + (uint)i.ListLength,
-            Op.Add or Op.Mov when i.Jumps => 2,
-            Op.B or Op.Bx or Op.Blx or Op.Wfi or Op.Wfe => 2,
-            Op.Bl or Op.Mrs or Op.Msr or Op.Barrier => 3,
-            _ => 1,
-        };
     }
 }

@@ -1,4 +1,5 @@
 using System;
+using System.Reflection;
 using System.Reflection.Emit;
 using System.Runtime.InteropServices;
 
@@ -33,6 +34,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public Emitter Op(OpCode op, uint operand) => Constant(operand).Op(op);
 
+        public Emitter Ops(OpCode[] operations) => Then(() => Array.ForEach(operations, il.Emit));
+
         public Emitter Constant(uint value) => Then(() => il.Emit(OpCodes.Ldc_I4, (int)value));
 
         public Emitter Get(LocalBuilder local) => Then(() => il.Emit(OpCodes.Ldloc, local));
@@ -43,7 +46,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public Emitter Branch(OpCode op, Label target) => Then(() => il.Emit(op, target));
 
-        public Emitter Call(Type type, string method) => Then(() => il.Emit(OpCodes.Call, type.GetMethod(method)));
+        public Emitter Call(MethodInfo method) => Then(() => il.Emit(OpCodes.Call, method));
+
+        /// <summary>Calls a method of <see cref="RegionHelpers"/>.</summary>
+        public Emitter CallHelper(string name) => Call(typeof(RegionHelpers).GetMethod(name));
 
         public void SwitchOnBlock(Label[] blocks)
         {

@@ -57,7 +57,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>Where the region's calls return to: the likely targets of its indirect jumps.</summary>
         public List<uint> ReturnAddresses { get; } = new();
 
-        private static bool Branches(in Instruction instruction) => instruction.Jumps || instruction.Op == Op.BCond;
+        private static bool Branches(Instruction instruction) => instruction.Definition.Flow != Flow.Next;
 
         private static bool TryDecode(MemoryMap map, uint address, out Instruction instruction)
         {
@@ -65,17 +65,18 @@ namespace Antmicro.Renode.Peripherals.RP2040
             instruction = !Decoder.IsWide(first) ? Decoder.Decode(first)
                 : MemoryMap.IsMemory(address + 2) ? Decoder.Decode(first, *(ushort*)map.Locate(address + 2))
                 : default;
-            return instruction.Op is (> Op.Undefined and <= Op.Blx) or Op.Nop;
+            return instruction.Definition.Translation != Translation.Interpreted;
         }
 
-        private void Follow(uint address, in Instruction instruction, int depth, PriorityQueue<uint, int> queue)
+        private void Follow(uint address, Instruction instruction, int depth, PriorityQueue<uint, int> queue)
         {
-            bool calls = instruction.Op is Op.Bl or Op.Blx;
-            if (instruction.Op is Op.B or Op.BCond or Op.Bl)
+            Flow flow = instruction.Definition.Flow;
+            bool calls = flow is Flow.Call or Flow.IndirectCall;
+            if (flow is Flow.Branch or Flow.ConditionalBranch or Flow.Call)
             {
                 queue.Enqueue(instruction.Target(address), calls ? depth + 1 : depth);
             }
-            if (calls || instruction.Op == Op.BCond)
+            if (calls || flow == Flow.ConditionalBranch)
             {
                 queue.Enqueue(address + instruction.Bytes, depth);
             }

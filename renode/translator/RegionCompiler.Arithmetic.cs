@@ -1,3 +1,5 @@
+using System;
+using System.Reflection.Emit;
 using static System.Reflection.Emit.OpCodes;
 
 namespace Antmicro.Renode.Peripherals.RP2040
@@ -13,88 +15,21 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private static readonly int CField = Emitter.Field(nameof(CoreState.C));
         private static readonly int VField = Emitter.Field(nameof(CoreState.V));
 
-        private static Flags Writes(in Instruction i) => i.Op switch
+        /// <summary>A result that <paramref name="compute"/> makes from the operands on the IL stack.</summary>
+        public void EmitValue(Instruction i, Flags needed, bool usesRn, Func<Emitter, Emitter> compute)
         {
-            >= Op.Adds and <= Op.Cmn => Flags.All,
-            >= Op.Lsls and <= Op.Rors => Flags.N | Flags.Z | Flags.C,
-            (>= Op.Ands and <= Op.Muls) or Op.Movs or Op.Mvns => Flags.N | Flags.Z,
-            _ => Flags.None,
-        };
-
-        private static Flags[] FlagsNeededAfterEach(BasicBlock block)
-        {
-            var after = new Flags[block.Instructions.Count];
-            Flags needed = Flags.All;
-            for (int index = after.Length - 1; index >= 0; index--)
-            {
-                Instruction i = block.Instructions[index].Instruction;
-                after[index] = needed & Writes(i);
-
-                // A shift by a register keeps the carry when the amount is zero.
-                bool keepsCarry = i.Op is >= Op.Lsls and <= Op.Rors && !i.HasImmediate && needed.HasFlag(Flags.C);
-                needed = needed & ~Writes(i) | (i.Op is Op.Adcs or Op.Sbcs || keepsCarry ? Flags.C : Flags.None);
-            }
-            return after;
+            EmitOperands(i);
+            compute((usesRn ? il.Get(a) : il).Get(b)).Put(result);
+            EmitResult(i, needed);
         }
 
-        private void EmitArithmetic(in Instruction i, Flags needed)
+        /// <summary>The manual's AddWithCarry.</summary>
+        public void EmitSum(Instruction i, Flags needed, bool subtracts, bool carries)
         {
-            bool unary = i.Op is >= Op.Movs or Op.Rsbs;
-            (unary ? il.Constant(0) : Read(i.Rn)).Put(a);
-            ReadOperand(i).Put(b);
-
-            if (i.Op is >= Op.Adds and <= Op.Cmn)
+            EmitOperands(i);
+            if (subtracts && carries)
             {
-                EmitSum(i.Op, needed);
-            }
-            else if (i.Op is >= Op.Lsls and <= Op.Rors)
-            {
-                EmitShift(i, needed);
-            }
-            else
-            {
-                EmitValue(i.Op).Put(result);
-            }
-
-            if (needed.HasFlag(Flags.N))
-            {
-                il.Store(NField, e => e.Get(result));
-            }
-            if (needed.HasFlag(Flags.Z))
-            {
-                il.Store(ZField, e => e.Get(result));
-            }
-            if (i.Op is not (Op.Cmp or Op.Cmn or Op.Tst))
-            {
-                Write(i.Rd);
-            }
-        }
-
-        private Emitter EmitValue(Op op) => op switch
-        {
-            Op.Ands or Op.Tst => il.Get(a).Get(b).Op(And),
-            Op.Eors => il.Get(a).Get(b).Op(Xor),
-            Op.Orrs => il.Get(a).Get(b).Op(Or),
-            Op.Bics => il.Get(a).Get(b).Op(Not).Op(And),
-            Op.Muls => il.Get(a).Get(b).Op(Mul),
-            Op.Add => il.Get(a).Get(b).Op(Add),
-            Op.Mvns => il.Get(b).Op(Not),
-            Op.Sxth => il.Get(b).Op(Conv_I2),
-            Op.Sxtb => il.Get(b).Op(Conv_I1),
-            Op.Uxth => il.Get(b).Op(Conv_U2),
-            Op.Uxtb => il.Get(b).Op(Conv_U1),
-            Op.Rev or Op.Rev16 or Op.Revsh => il.Get(b).Call(typeof(Alu), op.ToString()),
-            _ => il.Get(b),
-        };
-
-        /// <summary>The manual's AddWithCarry. A subtraction is a + ~b + 1.</summary>
-        private void EmitSum(Op op, Flags needed)
-        {
-            bool subtracts = op is Op.Subs or Op.Sbcs or Op.Rsbs or Op.Cmp;
-            bool carries = op is Op.Adcs or Op.Sbcs;
-            if (op == Op.Sbcs)
-            {
-                il.Get(b).Op(Not).Put(b);
+                il.Get(b).Op(Not).Put(b); // a - b, with a borrow, is a + ~b + C
                 subtracts = false;
             }
             il.Get(a).Get(b).Op(subtracts ? Sub : Add);
@@ -111,38 +46,83 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 il.Store(VField, e => e.Get(a).Get(result).Op(Xor).Get(b).Get(subtracts ? a : result).Op(Xor).Op(And));
             }
+            EmitResult(i, needed);
         }
 
-        private void EmitShift(in Instruction i, Flags needed)
+        public void EmitShift(Instruction i, Flags needed, Shifter shifter)
         {
-            string name = i.Op.ToString().TrimEnd('s');
-            if (i.HasImmediate && i.Imm < 32)
+            EmitOperands(i);
+            if (i.HasImmediate && i.Imm < 32 && shifter.Operation is OpCode operation)
             {
-                uint amount = i.Imm, lastOut = i.Op == Op.Lsls ? 32 - amount : amount - 1;
-                il.Get(a).Op(i.Op switch { Op.Lsls => Shl, Op.Lsrs => Shr_Un, _ => Shr }, amount).Put(result);
+                uint lastBitOut = operation == Shl ? 32 - i.Imm : i.Imm - 1;
+                il.Get(a).Op(operation, i.Imm).Put(result);
                 if (needed.HasFlag(Flags.C))
                 {
-                    il.Store(CField, e => e.Get(a).Op(Shr_Un, lastOut).Op(And, 1));
+                    il.Store(CField, e => e.Get(a).Op(Shr_Un, lastBitOut).Op(And, 1));
                 }
-                return;
             }
-            il.Get(b).Op(And, 0xFF).Put(b);
-            il.Get(a).Get(b).Call(typeof(Alu), name).Put(result);
-            if (needed.HasFlag(Flags.C))
+            else
             {
-                il.Store(CField, e => e.Get(a).Get(b).Load(CField).Call(typeof(Alu), name + "Carry"));
+                il.Get(b).Op(And, 0xFF).Put(b);
+                il.Get(a).Get(b).Call(shifter.Result.Method).Put(result);
+                if (needed.HasFlag(Flags.C))
+                {
+                    il.Store(CField, e => e.Get(a).Get(b).Load(CField).Call(shifter.Carry.Method));
+                }
+            }
+            EmitResult(i, needed);
+        }
+
+        private static Flags[] FlagsNeededAfterEach(BasicBlock block)
+        {
+            var after = new Flags[block.Instructions.Count];
+            Flags needed = Flags.All;
+            for (int index = after.Length - 1; index >= 0; index--)
+            {
+                Instruction i = block.Instructions[index].Instruction;
+                Translation translation = i.Definition.Translation;
+                after[index] = needed & translation.Writes;
+                Flags overwritten = translation.Writes & ~(i.HasImmediate ? Flags.None : translation.MayKeep);
+                needed = needed & ~overwritten | translation.Reads;
+            }
+            return after;
+        }
+
+        /// <summary>Puts the operands in the locals <c>a</c> and <c>b</c>.</summary>
+        private void EmitOperands(Instruction i)
+        {
+            FollowSecrets(i);
+            Read(i.Rn).Put(a);
+            ReadOperand(i).Put(b);
+        }
+
+        /// <summary>Sets N, Z and any destination from the local <c>result</c>.</summary>
+        private void EmitResult(Instruction i, Flags needed)
+        {
+            if (needed.HasFlag(Flags.N))
+            {
+                il.Store(NField, e => e.Get(result));
+            }
+            if (needed.HasFlag(Flags.Z))
+            {
+                il.Store(ZField, e => e.Get(result));
+            }
+            if (i.Rd != Instruction.NoRegister)
+            {
+                Write(i.Rd);
             }
         }
 
-        /// <summary>Pushes whether condition 2 * pair holds: EQ, CS, MI, VS, HI, GE or GT.</summary>
-        private Emitter EmitEvenCondition(int pair) => pair switch
+        /// <summary>Pushes whether the condition holds.</summary>
+        private Emitter EmitCondition(EvenCondition condition) => condition switch
         {
-            0 => il.Load(ZField).Op(Ceq, 0),
-            1 => il.Load(CField),
-            2 => il.Load(NField).Op(Clt, 0),
-            3 => il.Load(VField).Op(Clt, 0),
-            5 => il.Load(NField).Load(VField).Op(Xor).Op(Clt, 0).Op(Ceq, 0),
-            _ => EmitEvenCondition(pair == 4 ? 1 : 5).Load(ZField).Op(Cgt_Un, 0).Op(And),
+            EvenCondition.Eq => il.Load(ZField).Op(Ceq, 0),
+            EvenCondition.Cs => il.Load(CField),
+            EvenCondition.Mi => il.Load(NField).Op(Clt, 0),
+            EvenCondition.Vs => il.Load(VField).Op(Clt, 0),
+            EvenCondition.Hi => EmitCondition(EvenCondition.Cs).Load(ZField).Op(Cgt_Un, 0).Op(And),
+            EvenCondition.Ge => il.Load(NField).Load(VField).Op(Xor).Op(Clt, 0).Op(Ceq, 0),
+            EvenCondition.Gt => EmitCondition(EvenCondition.Ge).Load(ZField).Op(Cgt_Un, 0).Op(And),
         };
     }
 }

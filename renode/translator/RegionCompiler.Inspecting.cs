@@ -21,11 +21,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>Adds one to a field of the instruction's site, inside a profiled call.</summary>
-        private void ProfileCount(in Instruction i, string field)
+        private void ProfileCount(Instruction i, string field)
         {
             if (Profiler != null)
             {
-                ref Site site = ref Profiler.SiteOf(pc, InstructionTiming.Cycles(i, core.Parameters));
+                ref Site site = ref Profiler.SiteOf(pc, i.Cycles(core.Parameters));
                 long address = (long)Unsafe.AsPointer(ref site) + (long)Marshal.OffsetOf<Site>(field);
                 il.Pointer(address).Pointer(address).Op(Ldind_I8).LoadCounter(ProfilingField).Op(Add).Op(Stind_I8);
             }
@@ -35,12 +35,12 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// Shows an instruction to the constant-time checker. It must come after the instruction's last
         /// handover, or the interpreter would show it again, and before any register changes.
         /// </summary>
-        private void FollowSecrets(Instruction i)
+        public void FollowSecrets(Instruction i)
         {
             if (core.Inspector is LeakFinder)
             {
                 il.Op(Emitter.Helpers).Constant(pc).Long(Unsafe.As<Instruction, long>(ref i))
-                    .Call(typeof(RegionHelpers), nameof(RegionHelpers.FollowSecrets));
+                    .CallHelper(nameof(RegionHelpers.FollowSecrets));
             }
         }
 
@@ -51,7 +51,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 il.Op(Emitter.Helpers).Constant(pc);
                 (address is uint known ? il.Constant(known) : il.Get(target).Op(And, ~1u))
-                    .Constant((uint)how).Call(typeof(RegionHelpers), nameof(RegionHelpers.Move));
+                    .Constant((uint)how).CallHelper(nameof(RegionHelpers.Move));
             }
         }
     }

@@ -1,3 +1,5 @@
+using System.Collections.Generic;
+using System.Linq;
 using System.Numerics;
 using System.Reflection.Emit;
 using static System.Reflection.Emit.OpCodes;
@@ -17,18 +19,18 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 // Under LRU a hit changes the cache too.
                 il.Op(Emitter.Helpers).Constant(address).Constant(0).Constant(endsInCycles)
-                    .Call(typeof(RegionHelpers), nameof(RegionHelpers.Read)).Op(Pop);
+                    .CallHelper(nameof(RegionHelpers.Read)).Op(Pop);
                 return;
             }
             tally.FlashAccesses++;
             Label cached = il.NewLabel();
             string miss = Profiler == null ? nameof(RegionHelpers.Miss) : nameof(RegionHelpers.ProfiledMiss);
             il.Op(Emitter.Resident).Offset(FlashCache.WordOf(address)).Op(Ldind_U1).Branch(Brfalse, RarePath(() =>
-                il.Op(Emitter.Helpers).Constant(address).Constant(endsInCycles).Call(typeof(RegionHelpers), miss).Branch(Br, cached)));
+                il.Op(Emitter.Helpers).Constant(address).Constant(endsInCycles).CallHelper(miss).Branch(Br, cached)));
             il.Mark(cached);
         }
 
-        private void EmitLoad(in Instruction i)
+        public void EmitLoad(Instruction i, int bytes, OpCode load)
         {
             uint literal = ((pc + 4) & ~3u) + i.Imm;
             uint endsInCycles = tally.Cycles + InstructionTiming.LoadCycles;
@@ -41,84 +43,84 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 return;
             }
 
-            OpCode load = i.Op switch
-            {
-                Op.Ldrb => Ldind_U1,
-                Op.Ldrsb => Ldind_I1,
-                Op.Ldrh => Ldind_U2,
-                Op.Ldrsh => Ldind_I2,
-                _ => Ldind_U4,
-            };
-            uint alignmentMask = (uint)i.AccessBytes - 1;
+            uint alignmentMask = (uint)bytes - 1;
             Label loaded = il.NewLabel(), handover = HandOver();
             Label elsewhere = i.Rn == Instruction.Sp ? handover : RarePath(() =>
             {
                 il.Op(Emitter.Helpers).Get(a).Op(Add, MemoryMap.SramBase).Constant(alignmentMask).Constant(endsInCycles)
-                    .Call(typeof(RegionHelpers), nameof(RegionHelpers.Read)).Put(host);
+                    .CallHelper(nameof(RegionHelpers.Read)).Put(host);
                 il.Get(host).Branch(Brfalse, handover);
                 il.Get(host).Op(load).Put(result).Branch(Br, loaded);
             });
 
             Read(i.Rn);
             ReadOperand(i).Op(Add);
-            EmitSramOffset(i.AccessBytes, i.AccessBytes, elsewhere);
+            EmitSramOffset(bytes, bytes, elsewhere);
             il.Op(Emitter.Sram).Index(a).Op(load).Put(result);
             il.Mark(loaded);
             FollowSecrets(i);
             Write(i.Rd);
         }
 
-        private void EmitStore(in Instruction i)
+        public void EmitStore(Instruction i, int bytes, OpCode store)
         {
             Label handover = HandOver();
             Read(i.Rn);
             ReadOperand(i).Op(Add);
-            EmitSramOffset(i.AccessBytes, i.AccessBytes, handover);
+            EmitSramOffset(bytes, bytes, handover);
             EmitCodeCheck(words: 1, handover);
             FollowSecrets(i);
             il.Op(Emitter.Sram).Index(a);
-            Read(i.Rd).Op(i.AccessBytes switch { 1 => Stind_I1, 2 => Stind_I2, _ => Stind_I4 });
+            Read(i.Rd).Op(store);
         }
 
-        private void EmitMultiple(in Instruction i)
+        public void EmitLoadMultiple(Instruction i)
         {
-            Label handover = HandOver();
-            bool stores = i.Op is Op.Stm or Op.Push;
             uint bytes = 4 * (uint)i.ListLength;
-            Read(i.Rn).Op(Sub, i.Op == Op.Push ? bytes : 0);
-            EmitSramOffset(4, (int)bytes, handover);
-            if (stores)
-            {
-                EmitCodeCheck(i.ListLength, handover);
-            }
-            else if (i.Jumps)
+            Read(i.Rn);
+            EmitSramOffset(4, (int)bytes, HandOver());
+            if (i.Lists(Instruction.Pc))
             {
                 il.Op(Emitter.Sram).Index(a).Offset(bytes - 4).Op(Ldind_U4).Put(target);
                 EmitInterworkCheck();
             }
 
             FollowSecrets(i);
-            int offset = 0;
-            for (int register = 0; register < Instruction.Pc; register++)
+            foreach ((int register, int offset) in Listed(i))
             {
-                if (i.Lists(register))
-                {
-                    if (stores)
-                    {
-                        il.Op(Emitter.Sram).Index(a).Offset(offset).Load(Emitter.Register(register)).Op(Stind_I4);
-                    }
-                    else
-                    {
-                        il.Store(Emitter.Register(register), e => e.Op(Emitter.Sram).Index(a).Offset(offset).Op(Ldind_U4));
-                    }
-                    offset += 4;
-                }
+                il.Store(Emitter.Register(register), e => e.Op(Emitter.Sram).Index(a).Offset(offset).Op(Ldind_U4));
             }
-            if (stores || !i.Lists(i.Rn))
+            if (!i.Lists(i.Rn))
             {
-                il.Get(a).Op(Add, MemoryMap.SramBase + (i.Op == Op.Push ? 0 : bytes)).Put(result);
-                Write(i.Rn);
+                EmitWriteBack(i, bytes);
             }
+        }
+
+        public void EmitStoreMultiple(Instruction i, bool below)
+        {
+            Label handover = HandOver();
+            uint bytes = 4 * (uint)i.ListLength;
+            Read(i.Rn).Op(Sub, below ? bytes : 0);
+            EmitSramOffset(4, (int)bytes, handover);
+            EmitCodeCheck(i.ListLength, handover);
+
+            FollowSecrets(i);
+            foreach ((int register, int offset) in Listed(i))
+            {
+                il.Op(Emitter.Sram).Index(a).Offset(offset).Load(Emitter.Register(register)).Op(Stind_I4);
+            }
+            EmitWriteBack(i, below ? 0 : bytes);
+        }
+
+        /// <summary>The registers in an instruction's list, but for the PC, each with its offset from the first.</summary>
+        private static IEnumerable<(int Register, int Offset)> Listed(Instruction i) =>
+            Enumerable.Range(0, Instruction.Pc).Where(i.Lists).Select((register, index) => (register, 4 * index));
+
+        /// <summary>Sets the base register to so many bytes past the offset into SRAM in the local <c>a</c>.</summary>
+        private void EmitWriteBack(Instruction i, uint bytes)
+        {
+            il.Get(a).Op(Add, MemoryMap.SramBase + bytes).Put(result);
+            Write(i.Rn);
         }
 
         /// <summary>

@@ -69,6 +69,23 @@ namespace Antmicro.Renode.Peripherals.RP2040
             return new TranslatedRegion(method.CreateDelegate<RegionMethod>(new RegionHelpers(core)), handovers.ToArray());
         }
 
+        public void EmitCall(Instruction i)
+        {
+            FollowSecrets(i);
+            EmitLink(i);
+        }
+
+        public void EmitInterwork(Instruction i, bool links)
+        {
+            Read(i.Rm).Put(target);
+            EmitInterworkCheck();
+            FollowSecrets(i);
+            if (links)
+            {
+                EmitLink(i);
+            }
+        }
+
         private void EmitBlock(BasicBlock block)
         {
             (pc, tally) = (block.Start, default);
@@ -100,11 +117,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 {
                     EmitFlashAccess(word, tally.Cycles);
                 }
-                EmitInstruction(instruction, needed[index]);
+                instruction.Definition.Translation.Emit(this, instruction, needed[index]);
                 ProfileCount(instruction, nameof(Site.Executions));
-                tally.Cycles += InstructionTiming.Cycles(instruction, core.Parameters);
+                tally.Cycles += instruction.Cycles(core.Parameters);
                 tally.Instructions++;
-                tally.Multiplies += instruction.Op == Op.Muls ? 1u : 0;
+                tally.Multiplies += instruction.Definition.Cost == Cost.Multiplier ? 1u : 0;
             }
 
             il.Count(CyclesField, tally.Cycles);
@@ -118,45 +135,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>The block's cost if every fetch and every load were to miss.</summary>
         private uint MostCycles(BasicBlock block) => InstructionTiming.TakenBranchExtraCycles + core.Cache.MostMissCycles
             + (uint)block.Instructions.Sum(item =>
-                InstructionTiming.Cycles(item.Instruction, core.Parameters) + (item.Instruction.IsLoad ? 2 : 1) * core.Cache.MostMissCycles);
+                item.Instruction.Cycles(core.Parameters) + (item.Instruction.Definition.Translation.MayReadFlash ? 2 : 1) * core.Cache.MostMissCycles);
 
-        private void EmitInstruction(in Instruction i, Flags needed)
-        {
-            switch (i.Op)
-            {
-                case Op.B or Op.BCond or Op.Nop:
-                    FollowSecrets(i);
-                    break;
-                case Op.Bl:
-                    FollowSecrets(i);
-                    EmitLink(i);
-                    break;
-                case Op.Bx or Op.Blx:
-                    Read(i.Rm).Put(target);
-                    EmitInterworkCheck();
-                    FollowSecrets(i);
-                    if (i.Op == Op.Blx)
-                    {
-                        EmitLink(i);
-                    }
-                    break;
-                case var _ when i.IsLoad:
-                    EmitLoad(i);
-                    break;
-                case var _ when i.IsStore:
-                    EmitStore(i);
-                    break;
-                case var _ when i.IsMultiple:
-                    EmitMultiple(i);
-                    break;
-                default:
-                    FollowSecrets(i);
-                    EmitArithmetic(i, needed);
-                    break;
-            }
-        }
-
-        private void EmitLink(in Instruction i)
+        private void EmitLink(Instruction i)
         {
             uint next = pc + i.Bytes;
             il.Store(Emitter.Register(Instruction.Lr), e => e.Constant(next | 1));
@@ -166,13 +147,14 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private void EmitInterworkCheck() =>
             il.Get(target).Op(And, 0x80000001).Constant(1).Branch(Bne_Un, HandOver());
 
-        private void EmitBlockEnd(in Instruction last)
+        private void EmitBlockEnd(Instruction last)
         {
             uint next = pc + last.Bytes;
-            if (last.Op == Op.BCond)
+            Flow flow = last.Definition.Flow;
+            if (flow == Flow.ConditionalBranch)
             {
                 Label notTaken = il.NewLabel();
-                EmitEvenCondition(last.Rd >> 1);
+                EmitCondition((EvenCondition)(last.Rd >> 1));
                 il.Branch((last.Rd & 1) == 0 ? Brfalse : Brtrue, notTaken);
                 il.Count(CyclesField, InstructionTiming.TakenBranchExtraCycles);
                 ProfileCount(last, nameof(Site.ExtraCycles));
@@ -180,11 +162,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 il.Mark(notTaken);
             }
 
-            if (last.Op is Op.B or Op.Bl)
+            if (flow is Flow.Branch or Flow.Call)
             {
                 GoTo(last.Target(pc), buffered: 0, CallTree.TransferOf(last));
             }
-            else if (last.Jumps)
+            else if (flow is Flow.IndirectBranch or Flow.IndirectCall)
             {
                 InspectMove(null, CallTree.TransferOf(last));
                 il.Branch(Br, indirectJump);
@@ -250,10 +232,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             Instruction.Pc => il.Constant(pc + 4),
             Instruction.AlignedPc => il.Constant((pc + 4) & ~3u),
+            Instruction.NoRegister => il.Constant(0),
             _ => il.Load(Emitter.Register(register)),
         };
 
-        private Emitter ReadOperand(in Instruction i) => i.HasImmediate ? il.Constant(i.Imm) : Read(i.Rm);
+        private Emitter ReadOperand(Instruction i) => i.HasImmediate ? il.Constant(i.Imm) : Read(i.Rm);
 
         /// <summary>Writes the local <c>result</c> to a register.</summary>
         private void Write(int register)

@@ -9,7 +9,6 @@ namespace Antmicro.Renode.Peripherals.RP2040
     {
         private const MethodImplOptions Inline = MethodImplOptions.AggressiveInlining;
 
-        // Shifts take an amount of 0 to 255. The carry functions keep the old carry for 0 (manual A2.2.1).
         [MethodImpl(Inline)]
         public static uint Lsl(uint value, uint amount) => amount < 32 ? value << (int)amount : 0;
 
