@@ -120,7 +120,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 Trapped?.Invoke("a non-maskable interrupt");
             }
             uint entryCycles = InstructionTiming.ExceptionEntryCycles - spentCycles;
-            State->Cycles += entryCycles;
+            Counters->Cycles += entryCycles;
             lastInstructionCycles = 0;
             PushFrame(number);
             (uint interruptedPc, uint frame) = (Pc, State->R[Sp]);
@@ -171,7 +171,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 throw new Fault($"an exception return with the invalid value 0x{excReturn:x8}");
             }
             LeftHandler?.Invoke(CurrentException);
-            State->Cycles += Parameters.ExceptionReturnCycles;
+            Counters->Cycles += Parameters.ExceptionReturnCycles;
             Nvic.Deactivate(CurrentException);
             SelectStack(process: excReturn == ReturnToProcessStack);
 

@@ -145,7 +145,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             if (ConditionHolds(condition))
             {
-                State->Cycles += InstructionTiming.TakenBranchExtraCycles;
+                Counters->Cycles += InstructionTiming.TakenBranchExtraCycles;
                 Jump(address);
             }
         }
@@ -180,7 +180,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Definition definition = i.Definition;
 
             (nextPc, jumped) = (pc + definition.Bytes, false);
-            State->Cycles += lastInstructionCycles = definition.Cost.Of(i, Parameters);
+            Counters->Cycles += lastInstructionCycles = definition.Cost.Of(i, Parameters);
             State->Instructions++;
             State->RomInstructions += MemoryMap.IsRom(pc) ? 1u : 0;
             inspector?.Before(pc, i);

@@ -1,31 +1,28 @@
 using System;
-using System.Runtime.InteropServices;
 
 namespace Antmicro.Renode.Peripherals.RP2040
 {
     /// <summary>
-    /// A Cortex-M0+ as the RP2040 configures it, counting cycles. It does not depend on Renode.
-    /// This file runs it; its other parts hold the interpreter and the exception model.
+    /// A Cortex-M0+ as the RP2040 configures it: a master on the bus that it is given. It owns nothing that
+    /// two cores would share. This file moves it on; its other parts hold the interpreter and the exceptions.
     /// </summary>
-    internal sealed unsafe partial class Core : IDisposable
+    internal sealed unsafe partial class Core
     {
-        /// <summary>How far translated code may run past the end of a slice, to finish its block.</summary>
-        private const ulong OvershootCycles = 8192;
-
         private Sleep sleep;
         private bool arrivalHandled;
         private Inspector inspector;
 
-        public Core(MemoryMap map, IDevices devices, TimingParameters parameters)
+        /// <summary>How long before the end of the last instruction the interrupt that is now due arrived.</summary>
+        private ulong interruptWaitedCycles;
+
+        public Core(CoreState* state, Bus bus, Timeline timeline, TimingParameters parameters)
         {
-            State = (CoreState*)NativeMemory.AllocZeroed((nuint)sizeof(CoreState));
-            Parameters = parameters;
-            Timeline = new Timeline(State);
-            Nvic = new Nvic(Timeline);
+            State = state;
+            Counters = bus.Counters;
+            (Bus, Timeline, Parameters) = (bus, timeline, parameters);
             Mpu = new Mpu(this);
-            SysTick = new SysTick(Timeline, Nvic);
-            Cache = new FlashCache(State, parameters);
-            Memory = new MemorySystem(this, map, devices, new SystemControlSpace(this));
+            SysTick = new SysTick(timeline, Nvic);
+            Memory = new CorePort(this, bus);
             Code = new CodeCache(this);
         }
 
@@ -39,24 +36,23 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>Raised before the instruction at an address given to <see cref="CodeCache.Watch"/>.</summary>
         public event Action<uint> Arrived;
 
-        /// <summary>Raised before time passes in a sleep.</summary>
-        public event Action Sleeping;
-
         public CoreState* State { get; }
+
+        public ChipCounters* Counters { get; }
+
+        public Bus Bus { get; }
 
         public TimingParameters Parameters { get; }
 
         public Timeline Timeline { get; }
 
-        public Nvic Nvic { get; }
+        public Nvic Nvic { get; } = new();
 
         public Mpu Mpu { get; }
 
         public SysTick SysTick { get; }
 
-        public FlashCache Cache { get; }
-
-        public MemorySystem Memory { get; }
+        public CorePort Memory { get; }
 
         public CodeCache Code { get; }
 
@@ -65,13 +61,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
             get => inspector;
             set
             {
-                (inspector, Profiler, State->Profiling) = (value, value as Profiler, 0);
-                Code.Clear(); // translated code works for the inspector that it was made for
+                (inspector, Bus.FlashWatcher, State->Profiling) = (value, value as IFlashWatcher, 0);
+                Bus.ForgetTranslations(); // translated code works for the inspector that it was made for
             }
         }
-
-        /// <summary>The inspector, if it is the profiler, which must see each read of flash.</summary>
-        public Profiler Profiler { get; private set; }
 
         /// <summary>False runs the reference interpreter alone. No count depends on it.</summary>
         public bool Translates { get; set; } = true;
@@ -81,11 +74,13 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public bool IsAtBreakpoint { get; private set; }
 
-        /// <summary>Set this to make <see cref="Run"/> return before the next instruction.</summary>
+        /// <summary>Set this to make <see cref="Chip.Run"/> return before the next instruction.</summary>
         public bool Interrupted { get; set; }
 
-        /// <summary>True if only something outside the chip can wake the core.</summary>
-        public bool IsWaitingForInput => sleep != Sleep.Awake && !CanWake && Timeline.NextAlarmCycle == Timeline.Never;
+        public bool IsHalted => Interrupted || IsAtBreakpoint;
+
+        /// <summary>True if it sleeps, and nothing that would wake it has happened.</summary>
+        public bool IsAsleep => sleep != Sleep.Awake && !CanWake;
 
         private bool CanWake => sleep == Sleep.UntilEvent
             ? Nvic.Event || Nvic.NextException(primask) != 0
@@ -115,89 +110,49 @@ namespace Antmicro.Renode.Peripherals.RP2040
             arrivalHandled = false;
         }
 
-        /// <summary>Runs until at least the given cycle, a breakpoint, or <see cref="Interrupted"/>.</summary>
-        public void Run(ulong endCycle)
+        public void Resume() => Interrupted = IsAtBreakpoint = false;
+
+        /// <summary>The chip is about to ring an alarm that was due at this cycle, and that may interrupt.</summary>
+        public void BeforeAlarm(ulong dueCycle)
         {
-            Interrupted = IsAtBreakpoint = false;
-            while (State->Cycles < endCycle && !Interrupted && !IsAtBreakpoint)
+            if (Nvic.NextException(primask) == 0)
             {
-                if (!Attend(endCycle))
-                {
-                    continue;
-                }
-                if (Translates && thumb && !Mpu.GuardsMemory)
-                {
-                    State->CycleLimit = Math.Min(Timeline.NextAlarmCycle, endCycle + OvershootCycles);
-                    if (Code.Run(afterJump: jumped) == CodeCache.Outcome.Ran)
-                    {
-                        continue;
-                    }
-                }
-                InterpretOrFault();
+                interruptWaitedCycles = Counters->Cycles - dueCycle;
             }
         }
 
-        /// <summary>Executes one instruction, or takes one exception.</summary>
-        public void Step()
+        /// <summary>The chip lets these cycles pass while the core sleeps.</summary>
+        public void Doze(ulong cycles)
         {
-            Interrupted = IsAtBreakpoint = false;
-            if (Attend(State->Cycles + 1))
-            {
-                InterpretOrFault();
-            }
+            interruptWaitedCycles = 0;
+            inspector?.Sleep(cycles);
         }
 
-        public void Dispose()
+        /// <summary>
+        /// For a core that is not asleep: takes an exception, or executes an instruction. If it may translate,
+        /// it first runs what translated code there is, up to <see cref="ChipCounters.CycleLimit"/>.
+        /// </summary>
+        public void Advance(bool mayTranslate)
         {
-            Cache.Dispose();
-            Code.Dispose();
-            NativeMemory.Free(State);
-        }
-
-        /// <summary>Deals with alarms, sleep and exceptions. True if an instruction comes next.</summary>
-        private bool Attend(ulong endCycle)
-        {
-            uint spentCycles = State->Cycles >= Timeline.NextAlarmCycle ? RingAlarms() : 0;
+            ulong waitedCycles = interruptWaitedCycles;
+            interruptWaitedCycles = 0;
             if (sleep != Sleep.Awake)
             {
-                if (!CanWake)
-                {
-                    if (HaltsAtBreakpoints && IsWaitingForInput)
-                    {
-                        Interrupted = true; // so that the count stops where the program did
-                        return false;
-                    }
-                    Sleeping?.Invoke();
-                    ulong wakeCycle = Math.Min(endCycle, Timeline.NextAlarmCycle);
-                    inspector?.Sleep(wakeCycle - State->Cycles);
-                    State->Cycles = wakeCycle;
-                    return false;
-                }
                 Nvic.Event &= sleep != Sleep.UntilEvent;
                 sleep = Sleep.Awake;
             }
-            int exception = Nvic.NextException(primask);
-            if (exception != 0)
+            if (Nvic.NextException(primask) is int exception and not 0)
             {
-                TakeException(exception, spentCycles);
+                // An alarm can fall inside an instruction only if it was interpreted. Its wait states delay the entry.
+                uint finishingCycles = Math.Clamp(lastInstructionCycles, 1, 1 + InstructionTiming.MostCyclesWithinEntry) - 1;
+                TakeException(exception, spentCycles: (uint)Math.Min(waitedCycles, finishingCycles));
+                return;
             }
-            return exception == 0;
-        }
-
-        /// <summary>Rings those that are due. If one interrupts, returns how much of its entry has already passed.</summary>
-        private uint RingAlarms()
-        {
-            ulong lateCycles = 0;
-            while (State->Cycles >= Timeline.NextAlarmCycle)
+            bool translates = mayTranslate && Translates && thumb && !Mpu.GuardsMemory;
+            if (!translates || Code.Run(afterJump: jumped) == CodeCache.Outcome.Interpret)
             {
-                bool wasInterrupted = Nvic.NextException(primask) != 0;
-                ulong cycle = Timeline.RingNextAlarm();
-                lateCycles = wasInterrupted ? lateCycles : State->Cycles - cycle;
+                InterpretOrFault();
             }
-
-            // An alarm can fall inside an instruction only if it was interpreted. Its wait states delay the entry.
-            uint finishingCycles = Math.Clamp(lastInstructionCycles, 1, 1 + InstructionTiming.MostCyclesWithinEntry) - 1;
-            return (uint)Math.Min(lateCycles, finishingCycles);
         }
 
         private void InterpretOrFault()

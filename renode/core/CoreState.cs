@@ -1,7 +1,7 @@
 namespace Antmicro.Renode.Peripherals.RP2040
 {
     /// <summary>
-    /// The registers and counters that the interpreter and translated code share.
+    /// One core's registers and counters, which the interpreter and translated code share.
     /// It lives in unmanaged memory, so that translated code reaches each field at a fixed offset.
     /// </summary>
     internal unsafe struct CoreState
@@ -19,15 +19,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public uint Buffered;
 
         public uint LowestSp;
-        public ulong Cycles;
         public ulong Instructions;
         public ulong Multiplies;
-        public ulong FlashAccesses;
-        public ulong FlashMisses;
-        public ulong FlashStallCycles;
-
-        /// <summary>The part of the stalls that was spent waiting for an edge of the flash clock.</summary>
-        public ulong FlashClockWaitCycles;
 
         // What another chip would not have: code run from the boot ROM, and the SIO divider.
         public ulong RomInstructions;
@@ -35,9 +28,6 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         /// <summary>1 inside a call that is being profiled, and otherwise 0: what each execution adds to its count.</summary>
         public ulong Profiling;
-
-        /// <summary>Translated code starts no block that could end after this cycle.</summary>
-        public ulong CycleLimit;
 
         public uint Apsr
         {

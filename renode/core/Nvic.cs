@@ -17,25 +17,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private const ulong SystemExceptions = (1 << FirstIrq) - 1;
 
         private readonly int[] priorities = new int[FirstIrq + 32];
-        private readonly Timeline timeline;
-        private readonly Alarm arrival;
         private ulong pending;
         private ulong active;
         private uint lines;
         private uint nmiMask;
-
-        /// <summary>Lines that a peripheral has raised, and that have yet to arrive.</summary>
-        private uint risingLines;
-
-        public Nvic(Timeline timeline)
-        {
-            this.timeline = timeline;
-            arrival = timeline.NewAlarm(() =>
-            {
-                Drive(lines | risingLines, nmiMask);
-                risingLines = 0;
-            });
-        }
 
         public uint EnabledIrqs { get; set; }
 
@@ -72,21 +57,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public bool IsPending(int number) => (pending >> number & 1) != 0;
 
-        /// <summary>A peripheral raises or lowers its line. A rise takes a cycle to arrive.</summary>
-        public void SetLine(int irq, bool high)
-        {
-            uint line = 1u << irq;
-            if (!high)
-            {
-                risingLines &= ~line;
-                Drive(lines & ~line, nmiMask);
-            }
-            else if (((lines | risingLines) & line) == 0)
-            {
-                risingLines |= line;
-                arrival.Set(timeline.Cycles, Math.Min(arrival.Cycle, timeline.EventCycle + InstructionTiming.InterruptLineCycles));
-            }
-        }
+        /// <summary>Takes the levels of the interrupt lines, a bit for each.</summary>
+        public void SetLines(uint levels) => Drive(levels, nmiMask);
 
         public void Pend(int number) => PendAll(1ul << number);
 

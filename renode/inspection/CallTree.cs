@@ -26,6 +26,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private const uint NoReturnAddress = 1;
 
         private readonly CoreState* state;
+        private readonly ChipCounters* counters;
         private readonly CodeMap map;
         private readonly List<Context> contexts = new();
         private readonly Dictionary<(int Parent, uint Caller, int Symbol), Context> known = new();
@@ -36,9 +37,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private uint deepestBytes;
         private (int Symbol, uint Bytes)[] deepest;
 
-        public CallTree(CoreState* state, CodeMap map)
+        public CallTree(CoreState* state, ChipCounters* counters, CodeMap map)
         {
             this.state = state;
+            this.counters = counters;
             this.map = map;
             Clear();
         }
@@ -77,7 +79,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>The core is at the first instruction of a function.</summary>
         public void Begin(uint pc)
         {
-            (settledCycles, settledInstructions, unsettledStallCycles) = (state->Cycles, state->Instructions, 0);
+            (settledCycles, settledInstructions, unsettledStallCycles) = (counters->Cycles, state->Instructions, 0);
             state->LowestSp = Sp;
             Push(0, pc, state->R[Instruction.Lr] & ~1u, Entry.Call);
         }
@@ -235,7 +237,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private void Settle(ulong heldBackCycles = 0)
         {
             Context context = frames[depth - 1].Context;
-            ulong cycles = state->Cycles - heldBackCycles - settledCycles;
+            ulong cycles = counters->Cycles - heldBackCycles - settledCycles;
             context.Cycles += cycles;
             context.StallCycles += unsettledStallCycles;
             context.Instructions += state->Instructions - settledInstructions;

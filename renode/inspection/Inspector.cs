@@ -19,7 +19,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Core = core;
             State = core.State;
             Map = brief.Map;
-            Tree = new CallTree(State, Map);
+            Tree = new CallTree(State, core.Counters, Map);
             Tree.Ended += End;
             foreach (uint root in brief.Roots)
             {

@@ -95,7 +95,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             uint pointer = Value(mark.Register) + mark.Displacement;
             if (mark.Reach == Reach.PointerToPointer)
             {
-                pointer = MemoryMap.IsMemory(pointer) && pointer % 4 == 0 ? *(uint*)Core.Memory.Map.Locate(pointer) : 0;
+                pointer = MemoryMap.IsMemory(pointer) && pointer % 4 == 0 ? *(uint*)Core.Bus.Map.Locate(pointer) : 0;
             }
             return pointer + mark.Offset;
         }

@@ -6,13 +6,15 @@ namespace Antmicro.Renode.Peripherals.RP2040
     /// Counts each instruction's executions and cycles, beside the call tree's count by function.
     /// Translated code does its share of the counting: see RegionCompiler.Inspecting.cs.
     /// </summary>
-    internal sealed unsafe class Profiler : Inspector
+    internal sealed unsafe class Profiler : Inspector, IFlashWatcher
     {
         private readonly Evictions evictions;
         private ulong stallCycles;
         private ulong unstalledCyclesBefore;
 
-        public Profiler(Core core, Brief brief) : base(core, brief) => evictions = new Evictions(core.Cache, Map);
+        public Profiler(Core core, Brief brief) : base(core, brief) => evictions = new Evictions(core.Bus.Cache, Map);
+
+        private ChipCounters* Counters => Core.Counters;
 
         /// <summary>The site of an instruction that costs this much when nothing delays it.</summary>
         public ref Site SiteOf(uint pc, uint usualCycles)
@@ -26,12 +28,12 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public override void Before(uint pc, Instruction instruction)
         {
             SiteOf(pc, instruction.Cycles(Core.Parameters)).Executions += State->Profiling;
-            unstalledCyclesBefore = State->Cycles - stallCycles;
+            unstalledCyclesBefore = Counters->Cycles - stallCycles;
         }
 
         public override void After(uint pc, Instruction instruction)
         {
-            Charge(pc, State->Cycles - stallCycles - unstalledCyclesBefore);
+            Charge(pc, Counters->Cycles - stallCycles - unstalledCyclesBefore);
             base.After(pc, instruction);
         }
 
@@ -46,19 +48,19 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>Reads flash in the cache's stead, for the instruction at the PC.</summary>
         public void ReadFlash(uint address, int endsInCycles, bool isCountedMiss)
         {
-            ulong before = State->Cycles, misses = State->FlashMisses;
+            ulong before = Counters->Cycles, misses = Counters->FlashMisses;
             evictions.BeforeRead(address);
             if (isCountedMiss)
             {
-                Core.Cache.Miss(address, endsInCycles);
+                Core.Bus.Cache.Miss(address, endsInCycles);
             }
             else
             {
-                Core.Cache.Access(address, endsInCycles);
+                Core.Bus.Cache.Access(address, endsInCycles);
             }
-            if (State->FlashMisses != misses)
+            if (Counters->FlashMisses != misses)
             {
-                ulong cycles = (State->Cycles - before) * State->Profiling;
+                ulong cycles = (Counters->Cycles - before) * State->Profiling;
                 stallCycles += cycles;
                 Map.At(State->R[Instruction.Pc]).StallCycles += cycles;
                 Tree.Stall(cycles);

@@ -43,7 +43,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             registers.Define(0xB0, "ENABLED0").Lacking("the state of the clock gates");
             registers.Define(0xB4, "ENABLED1").Lacking("the state of the clock gates");
             WorksInSleep("TIMER", () => true);
-            cpu.Core.Sleeping += CheckSleep;
+            cpu.Chip.Sleeping += CheckSleep;
         }
 
         /// <summary>Says when a block needs its clock although the core sleeps.</summary>

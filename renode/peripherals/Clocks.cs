@@ -19,7 +19,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public Clocks(Cpu cpu, CrystalOscillator crystal, RingOscillator ring, Pll systemPll, Pll usbPll) : base("CLOCKS")
         {
-            timeline = cpu.Core.Timeline;
+            timeline = cpu.Chip.Timeline;
             (this.crystal, this.ring, this.systemPll, this.usbPll) = (crystal, ring, systemPll, usbPll);
             foreach (ClockSource source in new ClockSource[] { crystal, ring, systemPll, usbPll })
             {

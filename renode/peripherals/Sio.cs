@@ -9,6 +9,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private const uint DividerCycles = 8;
 
         private readonly CoreState* state;
+        private readonly ChipCounters* counters;
         private readonly Register dividend, divisor, quotient, remainder;
         private readonly PinBank[] banks;
         private uint spinlocks;
@@ -18,6 +19,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public Sio(Cpu cpu, UserPins userPins, FlashPins flashPins) : base("SIO")
         {
             state = cpu.Core.State;
+            counters = cpu.Chip.Counters;
             Define(0x00, "CPUID").Status();
 
             banks = new PinBank[] { userPins, flashPins };
@@ -55,7 +57,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public override long Size => 0x180;
 
         // The access itself takes the cycle that is being counted, so eight others must lie between.
-        private bool IsReady => state->Cycles >= readyCycle;
+        private bool IsReady => counters->Cycles >= readyCycle;
 
         public override void Reset()
         {
@@ -100,7 +102,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             long a = signed ? (int)dividend.Value : dividend.Value, b = signed ? (int)divisor.Value : divisor.Value;
             quotient.Value = (uint)(b != 0 ? a / b : a < 0 ? 1 : -1);
             remainder.Value = (uint)(b != 0 ? a % b : a);
-            (dirty, readyCycle) = (true, state->Cycles + DividerCycles + 1);
+            (dirty, readyCycle) = (true, counters->Cycles + DividerCycles + 1);
         }
 
         private void Restore(uint written) => (dirty, readyCycle) = (true, 0);

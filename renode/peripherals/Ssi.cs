@@ -25,7 +25,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public Ssi(Cpu cpu) : base("SSI")
         {
-            (cache, chip) = (cpu.Core.Cache, new FlashChip(cpu.Core.Memory.Map));
+            (cache, chip) = (cpu.Chip.Bus.Cache, new FlashChip(cpu.Chip.Bus.Map));
             enabled = Define(0x08, "SSIENR", "SSI_EN").Obeyed().OnWrite(on =>
             {
                 if (on == 0)

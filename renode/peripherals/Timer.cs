@@ -5,7 +5,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
     {
         private const string Alarms = "ALARM_0 ALARM_1 ALARM_2 ALARM_3";
 
-        private readonly Nvic nvic;
+        private readonly InterruptLines lines;
         private readonly TickCounter ticks;
         private readonly Alarm[] alarms = new Alarm[4];
         private readonly Register enabled;
@@ -16,8 +16,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public Timer(Cpu cpu) : base("TIMER")
         {
-            nvic = cpu.Core.Nvic;
-            ticks = cpu.Core.Timeline.ReferenceTicks;
+            lines = cpu.Chip.Interrupts;
+            ticks = cpu.Chip.Timeline.ReferenceTicks;
 
             Define(0x00, "TIMEHW").Lacking("setting TIMER's time");
             Define(0x04, "TIMELW").Lacking("setting TIMER's time");
@@ -30,7 +30,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             for (int index = 0; index < alarms.Length; index++)
             {
                 uint bit = 1u << index;
-                Alarm alarm = alarms[index] = cpu.Core.Timeline.NewAlarm(() => SetRaised(raised | bit));
+                Alarm alarm = alarms[index] = cpu.Chip.Timeline.NewAlarm(() => SetRaised(raised | bit));
 
                 // An alarm matches the low word, so one set for the past rings after the wrap.
                 Define(0x10 + 4 * (uint)index, $"ALARM{index}").Obeyed().OnWrite(time => alarm.Set(ticks, ticks.Now + (time - (uint)Now)));
@@ -85,7 +85,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             raised = bits;
             for (int irq = 0; irq < alarms.Length; irq++)
             {
-                nvic.SetLine(irq, (Interrupts >> irq & 1) != 0);
+                lines.Set(irq, (Interrupts >> irq & 1) != 0);
             }
         }
     }

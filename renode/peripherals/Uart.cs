@@ -17,7 +17,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private static readonly int[] TriggerLevels = { 4, 8, 16, 24, 28 };
 
         private readonly Cpu cpu;
-        private readonly Nvic nvic;
+        private readonly InterruptLines lines;
         private readonly Clocks clocks;
         private readonly UserPins pins;
         private readonly int irq;
@@ -32,9 +32,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public Uart(string title, int irq, Cpu cpu, Clocks clocks, UserPins pins) : base(title)
         {
-            (this.cpu, nvic, this.clocks, this.pins, this.irq) = (cpu, cpu.Core.Nvic, clocks, pins, irq);
-            receiver = new UartReceiver(cpu.Core.Timeline, UpdateInterrupt);
-            transmitter = new UartTransmitter(cpu.Core.Timeline, UpdateInterrupt, TellHost, receiver.LoopBack);
+            (this.cpu, lines, this.clocks, this.pins, this.irq) = (cpu, cpu.Chip.Interrupts, clocks, pins, irq);
+            receiver = new UartReceiver(cpu.Chip.Timeline, UpdateInterrupt);
+            transmitter = new UartTransmitter(cpu.Chip.Timeline, UpdateInterrupt, TellHost, receiver.LoopBack);
 
             Define(0x00, "UARTDR", "DATA:0-7 FE PE BE OE").Command("DATA").OnWrite(Transmit).Status(receiver.Take);
             Define(0x04, "UARTRSR", "FE PE BE OE").Command().OnRead(() => When(receiver.HasOverrun, 8)).OnWrite(_ => receiver.HasOverrun = false);
@@ -188,6 +188,6 @@ namespace Antmicro.Renode.Peripherals.RP2040
             uint Raise(uint flag, string interrupt) => When((changed & flag) != 0, mask.MaskOf(interrupt));
         }
 
-        private void UpdateInterrupt() => nvic.SetLine(irq, (RawInterrupts & mask.Value) != 0);
+        private void UpdateInterrupt() => lines.Set(irq, (RawInterrupts & mask.Value) != 0);
     }
 }

@@ -16,13 +16,13 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private static readonly string Endpoints = string.Join(' ', Enumerable.Range(0, 16).Select(number => $"EP{number}_IN EP{number}_OUT"));
 
-        private readonly Nvic nvic;
+        private readonly InterruptLines lines;
         private readonly Register engine, muxing, power, enabled, forced;
         private uint aborted;
 
         public UsbController(Cpu cpu, Uart uart) : base("USBCTRL")
         {
-            nvic = cpu.Core.Nvic;
+            lines = cpu.Chip.Interrupts;
             DefineIdleRegisters();
             Define(0x40, "MAIN_CTRL", "CONTROLLER_EN HOST_NDEVICE SIM_TIMING:31").Refused("HOST_NDEVICE", "USB host mode").Inert(NoTraffic);
             engine = Define(0x4C, "SIE_CTRL", "START_TRANS SEND_SETUP SEND_DATA RECEIVE_DATA STOP_TRANS PREAMBLE_EN:6 SOF_SYNC:8 SOF_EN KEEP_ALIVE_EN VBUS_EN "
@@ -102,6 +102,6 @@ namespace Antmicro.Renode.Peripherals.RP2040
             UpdateInterrupt();
         }
 
-        private void UpdateInterrupt() => nvic.SetLine(Irq, Pending != 0);
+        private void UpdateInterrupt() => lines.Set(Irq, Pending != 0);
     }
 }

@@ -29,8 +29,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public Watchdog(Cpu cpu, Clocks clocks, PowerOnStateMachine psm) : base("WATCHDOG")
         {
             (this.cpu, this.clocks, selected) = (cpu, clocks, psm.ResetByWatchdog);
-            (ticks, cycles) = (cpu.Core.Timeline.ReferenceTicks, cpu.Core.Timeline.Cycles);
-            expiry = cpu.Core.Timeline.NewAlarm(() => Reboot(TimerReason));
+            (ticks, cycles) = (cpu.Chip.Timeline.ReferenceTicks, cpu.Chip.Timeline.Cycles);
+            expiry = cpu.Chip.Timeline.NewAlarm(() => Reboot(TimerReason));
             clocks.Gates.WorksInSleep(Title, () => expiry.IsSet);
 
             control = Define(0x00, "CTRL", "TIME:0-23 PAUSE_JTAG PAUSE_DBG0 PAUSE_DBG1 ENABLE:30 TRIGGER", 0x07000000)
@@ -70,7 +70,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Load(Remaining);
             if ((value & Trigger) != 0)
             {
-                cpu.Core.Timeline.Defer(() => Reboot(ForceReason));
+                cpu.Chip.Timeline.Defer(() => Reboot(ForceReason));
             }
         }
 

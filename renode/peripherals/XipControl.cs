@@ -10,40 +10,40 @@ namespace Antmicro.Renode.Peripherals.RP2040
         // Datasheet 2.6.3.2: a flush clears one set of tags a cycle.
         private const uint FlushCycles = FlashCache.Sets;
 
-        private readonly Core core;
+        private readonly Bus bus;
         private readonly Register control;
         private ulong accessesAtClear;
         private ulong hitsAtClear;
 
         public XipControl(Cpu cpu) : base("XIP_CTRL")
         {
-            core = cpu.Core;
+            bus = cpu.Chip.Bus;
             control = Define(0x00, "CTRL", "EN ERR_BADWRITE POWER_DOWN:3", 3).Obeyed().OnWrite(_ => Configure());
             Define(0x04, "FLUSH", ":0").Command().OnWrite(flush =>
             {
                 if (flush != 0)
                 {
-                    core.Cache.Flush();
-                    core.State->Cycles += FlushCycles; // the chip stalls the read that follows instead
+                    bus.Cache.Flush();
+                    bus.Counters->Cycles += FlushCycles; // the chip stalls the read that follows instead
                 }
             });
             Define(0x08, "STAT", "FLUSH_READY FIFO_EMPTY FIFO_FULL", FlushReadyAndFifoEmpty).Status();
             Define(0x0C, "CTR_HIT").Command().OnRead(() => Saturate(Hits - hitsAtClear)).OnWrite(_ => hitsAtClear = Hits);
             Define(0x10, "CTR_ACC").Command()
-                .OnRead(() => Saturate(core.State->FlashAccesses - accessesAtClear)).OnWrite(_ => accessesAtClear = core.State->FlashAccesses);
+                .OnRead(() => Saturate(bus.Counters->FlashAccesses - accessesAtClear)).OnWrite(_ => accessesAtClear = bus.Counters->FlashAccesses);
             Define(0x14, "STREAM_ADDR", ":2-31").Inert("no stream can be started");
             Define(0x18, "STREAM_CTR", ":0-21").Refused("STREAM_CTR", "streaming from flash");
             Define(0x1C, "STREAM_FIFO").Lacking("streaming from flash");
         }
 
-        private ulong Hits => core.State->FlashAccesses - core.State->FlashMisses;
+        private ulong Hits => bus.Counters->FlashAccesses - bus.Counters->FlashMisses;
 
         public override void Reset()
         {
             base.Reset();
             Configure();
-            core.Cache.Flush();
-            (accessesAtClear, hitsAtClear) = (core.State->FlashAccesses, Hits);
+            bus.Cache.Flush();
+            (accessesAtClear, hitsAtClear) = (bus.Counters->FlashAccesses, Hits);
         }
 
         private static uint Saturate(ulong count) => (uint)Math.Min(count, uint.MaxValue);
@@ -51,7 +51,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private void Configure()
         {
             control.Value &= ~When(control.Has("POWER_DOWN"), control.MaskOf("EN"));
-            (core.Cache.Enabled, core.Cache.FaultsOnBadWrite) = (control.Has("EN"), control.Has("ERR_BADWRITE"));
+            (bus.Cache.Enabled, bus.Cache.FaultsOnBadWrite) = (control.Has("EN"), control.Has("ERR_BADWRITE"));
         }
     }
 }

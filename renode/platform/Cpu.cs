@@ -11,7 +11,7 @@ using ELFSharp.ELF;
 
 namespace Antmicro.Renode.Peripherals.RP2040
 {
-    /// <summary>Our core as a Renode CPU. Its public members are the monitor's <c>cpu</c> commands.</summary>
+    /// <summary>Our chip as a Renode CPU. Its public members are the monitor's <c>cpu</c> commands.</summary>
     public sealed unsafe partial class Cpu : BaseCPU
     {
         // At 1,000 MIPS, each "instruction" that Renode grants is a nanosecond, whatever the chip's clock.
@@ -28,7 +28,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             PerformanceInMips = NanosecondsPerMicrosecond;
             Peripherals = new PeripheralBus(this);
             var map = new MemoryMap(Pin(rom, MemoryMap.RomBytes), Pin(flash, MemoryMap.FlashBytes), Pin(sram, MemoryMap.SramBytes));
-            Core = new Core(map, Peripherals, new TimingParameters());
+            Chip = new Chip(map, Peripherals);
             Core.Arrived += RunHooks;
             observer = new Observer(Core);
         }
@@ -43,7 +43,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public override ulong ExecutedInstructions => Core.State->Instructions;
 
-        public ulong Cycles => Core.State->Cycles;
+        public ulong Cycles => Chip.Counters->Cycles;
 
         public override RegisterValue PC
         {
@@ -85,7 +85,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
             set => observer.StackBottom = value;
         }
 
-        internal Core Core { get; }
+        internal Chip Chip { get; }
+
+        internal Core Core => Chip.Core;
 
         internal PeripheralBus Peripherals { get; }
 
@@ -112,13 +114,13 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             try
             {
-                Core.Parameters.Set(name, value);
+                Chip.Parameters.Set(name, value);
             }
             catch (Exception error) when (error is FormatException or OverflowException)
             {
                 throw new RecoverableException(error.Message);
             }
-            Core.Code.Clear();
+            Chip.Bus.ForgetTranslations();
         }
 
         /// <summary>Appends the observations below to a file, as JSON lines.</summary>
@@ -150,7 +152,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             base.Dispose();
             observer.Dispose();
-            Core.Dispose();
+            Chip.Dispose();
         }
 
         public override ExecutionResult ExecuteInstructions(ulong nanoseconds, out ulong executed)
@@ -158,14 +160,14 @@ namespace Antmicro.Renode.Peripherals.RP2040
             executed = nanoseconds;
             try
             {
-                Core core = Powered;
+                _ = Powered;
                 Resuming?.Invoke();
                 if (IsSingleStepMode)
                 {
-                    core.Step();
+                    Chip.Step();
                     return ExecutionResult.Ok;
                 }
-                if (core.IsWaitingForInput)
+                if (Chip.IsWaitingForInput)
                 {
                     if (StopWhenDone)
                     {
@@ -202,14 +204,14 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 block.Reset();
             }
-            Core.Code.Clear();
+            Chip.Bus.ForgetTranslations();
             Core.Reset();
             observer.ForgetOpenCalls();
         }
 
         protected override void OnResume()
         {
-            Core.Code.Clear(); // the monitor or GDB may have written to memory
+            Chip.Bus.ForgetTranslations(); // the monitor or GDB may have written to memory
             base.OnResume();
         }
 
@@ -227,11 +229,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             // A slice may overrun by part of a block. The next one is then that much shorter.
             grantedNanoseconds += nanoseconds;
-            while (Core.Timeline.Nanoseconds.Now < grantedNanoseconds)
+            while (Chip.Timeline.Nanoseconds.Now < grantedNanoseconds)
             {
                 lock (Peripherals.ChipLock)
                 {
-                    Core.Run(Math.Min(Core.Timeline.Nanoseconds.CycleOf(grantedNanoseconds), MaxCycles));
+                    Chip.Run(Math.Min(Chip.Timeline.Nanoseconds.CycleOf(grantedNanoseconds), MaxCycles));
                 }
                 if (Core.IsAtBreakpoint)
                 {
@@ -243,7 +245,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 }
                 if (Core.Interrupted)
                 {
-                    grantedNanoseconds = Core.Timeline.Nanoseconds.Now;
+                    grantedNanoseconds = Chip.Timeline.Nanoseconds.Now;
                     return ExecutionResult.Interrupted;
                 }
             }

@@ -58,14 +58,14 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Report(
                 kind,
                 ("cause", $"\"{cause}\""),
-                ("cycles", core.State->Cycles),
+                ("cycles", core.Counters->Cycles),
                 ("nanoseconds", core.Timeline.Nanoseconds.Now),
                 ("instructions", core.State->Instructions),
                 ("exception", core.CurrentException),
                 ("entered", $"[{string.Join(",", entered)}]"),
                 ("open_calls", $"[{string.Join(",", calls.Select(call => call.Function).Distinct())}]"),
                 ("registers", $"[{string.Join(",", new Span<uint>(core.State->R, 16).ToArray())}]"),
-                ("stack", $"\"{Convert.ToHexString(new Span<byte>(core.Memory.Map.Locate(sp), bytes))}\""));
+                ("stack", $"\"{Convert.ToHexString(new Span<byte>(core.Bus.Map.Locate(sp), bytes))}\""));
         }
 
         public void Report(string kind, params (string Name, object Json)[] fields) =>
@@ -92,7 +92,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 {
                     StackBelow(sp).CopyTo(stackAtEntry);
                 }
-                calls.Push(new OpenCall(pc, sp, returnAddress, core.CurrentException, *core.State, TimesCalls ? HostClock.Nanoseconds : 0));
+                calls.Push(new OpenCall(pc, sp, returnAddress, core.CurrentException, *core.State, *core.Counters, TimesCalls ? HostClock.Nanoseconds : 0));
                 entered.Add(pc);
                 core.State->LowestSp = sp;
                 core.Code.Watch(returnAddress);
@@ -128,6 +128,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             OpenCall call = calls.Pop();
             CoreState now = *core.State, then = call.State;
+            ChipCounters chipNow = *core.Counters, chipThen = call.Counters;
             if (TimesCalls)
             {
                 Report("host_time", ("nanoseconds", HostClock.Nanoseconds - call.HostNanoseconds));
@@ -139,13 +140,13 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Report(
                 "call",
                 ("function", call.Function),
-                ("cycles", now.Cycles - then.Cycles),
+                ("cycles", chipNow.Cycles - chipThen.Cycles),
                 ("instructions", now.Instructions - then.Instructions),
                 ("multiplies", now.Multiplies - then.Multiplies),
-                ("xip_accesses", now.FlashAccesses - then.FlashAccesses),
-                ("xip_misses", now.FlashMisses - then.FlashMisses),
-                ("xip_stall_cycles", now.FlashStallCycles - then.FlashStallCycles),
-                ("xip_clock_wait_cycles", now.FlashClockWaitCycles - then.FlashClockWaitCycles),
+                ("xip_accesses", chipNow.FlashAccesses - chipThen.FlashAccesses),
+                ("xip_misses", chipNow.FlashMisses - chipThen.FlashMisses),
+                ("xip_stall_cycles", chipNow.FlashStallCycles - chipThen.FlashStallCycles),
+                ("xip_clock_wait_cycles", chipNow.FlashClockWaitCycles - chipThen.FlashClockWaitCycles),
                 ("rom_instructions", now.RomInstructions - then.RomInstructions),
                 ("divisions", now.Divisions - then.Divisions),
                 ("stack_bytes", call.Sp - now.LowestSp));
@@ -154,7 +155,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private Span<uint> StackBelow(uint sp) =>
             MemoryMap.IsSram(StackBottom) && MemoryMap.IsSram(sp) && sp > StackBottom
-                ? new Span<uint>(core.Memory.Map.Locate(StackBottom), (int)(sp - StackBottom) / 4)
+                ? new Span<uint>(core.Bus.Map.Locate(StackBottom), (int)(sp - StackBottom) / 4)
                 : Span<uint>.Empty;
 
         private int WrittenBytesBelow(uint sp)
@@ -168,6 +169,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             return 4 * (stack.Length - unchanged);
         }
 
-        private sealed record OpenCall(uint Function, uint Sp, uint ReturnAddress, int Exception, CoreState State, long HostNanoseconds);
+        private sealed record OpenCall(
+            uint Function, uint Sp, uint ReturnAddress, int Exception, CoreState State, ChipCounters Counters, long HostNanoseconds);
     }
 }

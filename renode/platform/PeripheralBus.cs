@@ -5,20 +5,12 @@ using Antmicro.Renode.Peripherals.Bus;
 namespace Antmicro.Renode.Peripherals.RP2040
 {
     /// <summary>
-    /// Connects the core to the peripherals on Renode's system bus, and charges their wait states.
+    /// Connects our <see cref="Bus"/> to the peripherals on Renode's system bus.
     /// Our own blocks are called directly, which is fifty times faster than going through that bus.
     /// </summary>
-    internal sealed unsafe class PeripheralBus : IDevices
+    internal sealed class PeripheralBus : IDevices
     {
         private const int SlotBits = 14;
-        private const uint ApbSegment = 0x4, SioSegment = 0xD;
-
-        // Datasheet 2.1.3: the APB bridge makes a load take four cycles and a store five.
-        private const uint ApbReadWaitCycles = 2;
-        private const uint ApbWriteWaitCycles = 3;
-
-        // Datasheet 2.1.2: an interposer turns an atomic write into a read and a write.
-        private const uint InterposerCycles = 2;
 
         private readonly Cpu cpu;
         private readonly Dictionary<uint, (RegisterBlock Block, uint Base)> slots = new();
@@ -51,7 +43,6 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public uint Read(uint address, int bytes)
         {
-            Wait(address, ApbReadWaitCycles);
             if (TryFind(address, out RegisterBlock block, out uint offset))
             {
                 uint word = block.Read(offset & ~3u) >> (int)(8 * (offset & 3));
@@ -62,11 +53,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public void Write(uint address, int bytes, uint value)
         {
-            Wait(address, ApbWriteWaitCycles);
             if (TryFind(address, out RegisterBlock block, out uint offset))
             {
-                cpu.Core.State->Cycles += block.HasInterposer && RegisterBlock.IsAlias(offset) ? InterposerCycles : 0;
-
                 // Datasheet 2.1.4: a narrow write is repeated across the whole register.
                 block.Write(offset & ~3u, bytes == 4 ? value : bytes == 2 ? (ushort)value * 0x10001u : (byte)value * 0x1010101u);
                 return;
@@ -79,14 +67,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        private void Wait(uint address, uint apbWaitCycles)
-        {
-            switch (address >> 28)
-            {
-                case ApbSegment: cpu.Core.State->Cycles += apbWaitCycles; break;
-                case SioSegment: cpu.Core.State->Cycles -= 1; break; // the I/O port takes one cycle, not two
-            }
-        }
+        public bool IsInterposed(uint address) =>
+            RegisterBlock.IsAlias(address % (1 << SlotBits)) && slots.TryGetValue(address >> SlotBits, out var slot) && slot.Block.HasInterposer;
 
         /// <summary>False for a peripheral that is not ours. An address with nothing at it is a bus fault.</summary>
         private bool TryFind(uint address, out RegisterBlock block, out uint offset)

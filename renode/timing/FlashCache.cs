@@ -29,16 +29,16 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private const uint NoAllocate = 0x01000000;
         private const uint NoLookup = 0x02000000;
 
-        private readonly CoreState* state;
+        private readonly ChipCounters* counters;
         private readonly TimingParameters parameters;
         private readonly uint[] lines = new uint[2 * Sets];
         private uint random;
         private FlashRead? read;
         private bool enabled = true;
 
-        public FlashCache(CoreState* state, TimingParameters parameters)
+        public FlashCache(ChipCounters* counters, TimingParameters parameters)
         {
-            this.state = state;
+            this.counters = counters;
             this.parameters = parameters;
             Resident = (byte*)NativeMemory.AllocZeroed((nuint)MemoryMap.FlashAliasBytes / 4);
             LastUsed = (byte*)NativeMemory.AllocZeroed((nuint)Sets);
@@ -108,7 +108,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// </summary>
         public void Access(uint address, int endsInCycles)
         {
-            state->FlashAccesses++;
+            counters->FlashAccesses++;
             byte way = Resident[WordOf(address)];
             if (way != 0 && (address & NoLookup) == 0)
             {
@@ -127,10 +127,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 throw new SimulationStopped($"flash was read at 0x{address:x8} while the SSI was not set up for it");
             }
-            uint stallCycles = parameters.FlashWaitStates ?? StallCycles(address, transfer, state->Cycles + (ulong)endsInCycles);
-            state->FlashMisses++;
-            state->FlashStallCycles += stallCycles;
-            state->Cycles += stallCycles;
+            uint stallCycles = parameters.FlashWaitStates ?? StallCycles(address, transfer, counters->Cycles + (ulong)endsInCycles);
+            counters->FlashMisses++;
+            counters->FlashStallCycles += stallCycles;
+            counters->Cycles += stallCycles;
             if (enabled && (address & NoAllocate) == 0 && parameters.FlashWaitStates == null)
             {
                 uint set = SetOf(address), line = WordOf(address) / 2;
@@ -173,7 +173,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             uint cycles = transfer.Cycles + (lookedUp ? parameters.MissOverheadCycles : parameters.UncachedOverheadCycles);
             uint pastEdge = parameters.WaitsForFlashClock ? (uint)((unstalledEndCycle + cycles) % transfer.Divider) : 0;
             uint waitCycles = pastEdge == 0 ? 0 : transfer.Divider - pastEdge;
-            state->FlashClockWaitCycles += waitCycles;
+            counters->FlashClockWaitCycles += waitCycles;
             return cycles + waitCycles;
         }
 

@@ -13,8 +13,5 @@ namespace Antmicro.Renode.Peripherals.RP2040
         // Those 15 include the rest of the instruction that is under way. One of over three cycles is
         // abandoned on the chip and run again afterwards; the model finishes it first instead.
         public const uint MostCyclesWithinEntry = 2;
-
-        // Measured on silicon: see [interrupt] in firmware/probes/silicon.toml.
-        public const uint InterruptLineCycles = 1;
     }
 }

@@ -4,24 +4,24 @@ using System.Collections.Generic;
 namespace Antmicro.Renode.Peripherals.RP2040
 {
     /// <summary>
-    /// The chip's time. Every clock is worked out from the core's cycle counter, and not from
+    /// The chip's time. Every clock is worked out from the cycle counter, and not from
     /// Renode's time, which moves in lumps. So no result depends on the host or on the quantum.
     /// </summary>
     internal sealed unsafe class Timeline
     {
         public const ulong Never = ulong.MaxValue;
 
-        private readonly CoreState* state;
+        private readonly ChipCounters* counters;
         private readonly List<Alarm> alarms = new();
         private readonly Queue<Action> deferred = new();
         private ulong? ringingCycle;
 
-        public Timeline(CoreState* state)
+        public Timeline(ChipCounters* counters)
         {
-            this.state = state;
-            Cycles = new TickCounter(state, 1, 1);
-            Nanoseconds = new TickCounter(state, 1, 1);
-            ReferenceTicks = new TickCounter(state, 0, 1);
+            this.counters = counters;
+            Cycles = new TickCounter(counters, 1, 1);
+            Nanoseconds = new TickCounter(counters, 1, 1);
+            ReferenceTicks = new TickCounter(counters, 0, 1);
         }
 
         public TickCounter Cycles { get; }
@@ -35,8 +35,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public ulong NextAlarmCycle { get; private set; } = Never;
 
+        /// <summary>When the next thing to be done is, or was, due.</summary>
+        public ulong NextEventCycle => deferred.Count > 0 ? counters->Cycles : NextAlarmCycle;
+
         /// <summary>When the present event happens. An alarm rings between instructions, so it may have been due earlier.</summary>
-        public ulong EventCycle => ringingCycle ?? state->Cycles;
+        public ulong EventCycle => ringingCycle ?? counters->Cycles;
 
         public void SetClocks(ulong systemHz, ulong referenceTickHz)
         {
@@ -59,10 +62,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Reschedule();
         }
 
-        /// <summary>Does the next thing that is due, and returns the cycle at which it was.</summary>
-        public ulong RingNextAlarm()
+        /// <summary>Does the next thing that is due.</summary>
+        public void RingNextAlarm()
         {
-            ulong cycle = deferred.Count > 0 ? state->Cycles : NextAlarmCycle;
+            ulong cycle = NextEventCycle;
             ringingCycle = cycle;
             try
             {
@@ -73,7 +76,6 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 ringingCycle = null;
                 Reschedule();
             }
-            return cycle;
         }
 
         public void Reschedule()
@@ -89,25 +91,25 @@ namespace Antmicro.Renode.Peripherals.RP2040
     /// <summary>A count that rises by a fixed number of ticks in a fixed number of cycles.</summary>
     internal sealed unsafe class TickCounter
     {
-        private readonly CoreState* state;
+        private readonly ChipCounters* counters;
         private ulong ticks;
         private ulong perCycles;
         private ulong startTick;
         private ulong startCycle;
 
-        public TickCounter(CoreState* state, ulong ticks, ulong perCycles)
+        public TickCounter(ChipCounters* counters, ulong ticks, ulong perCycles)
         {
-            this.state = state;
+            this.counters = counters;
             (this.ticks, this.perCycles) = (ticks, perCycles);
         }
 
-        public ulong Now => startTick + Scale(state->Cycles - startCycle, ticks, perCycles, 0);
+        public ulong Now => startTick + Scale(counters->Cycles - startCycle, ticks, perCycles, 0);
 
         public void SetRate(ulong newTicks, ulong newPerCycles)
         {
             if ((newTicks, newPerCycles) != (ticks, perCycles))
             {
-                (startTick, startCycle, ticks, perCycles) = (Now, state->Cycles, newTicks, newPerCycles);
+                (startTick, startCycle, ticks, perCycles) = (Now, counters->Cycles, newTicks, newPerCycles);
             }
         }
 

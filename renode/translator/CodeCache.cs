@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.Runtime.InteropServices;
 
 namespace Antmicro.Renode.Peripherals.RP2040
 {
@@ -9,23 +8,19 @@ namespace Antmicro.Renode.Peripherals.RP2040
     /// whatever is rare or delicate is left to the interpreter: peripherals, faults, exceptions,
     /// watched addresses, and the last cycles before an alarm. Both count exactly the same.
     /// </summary>
-    internal sealed unsafe class CodeCache : IDisposable
+    internal sealed unsafe class CodeCache
     {
         private const int PageBits = 12;
 
         private readonly Core core;
         private readonly HashSet<uint> watched = new();
         private readonly Slot[][] pages = new Slot[(MemoryMap.SramBase + MemoryMap.SramBytes) >> PageBits][];
-
-        /// <summary>A byte for each word of SRAM: non-zero if it holds translated code.</summary>
-        private readonly byte* sramCode = (byte*)NativeMemory.AllocZeroed((nuint)MemoryMap.SramBytes / 4);
-
         private readonly List<uint> usedPages = new();
 
         public CodeCache(Core core)
         {
             this.core = core;
-            core.Cache.MissCostChanged += Clear;
+            core.Bus.TranslationsForgotten += Forget;
         }
 
         public enum Outcome
@@ -47,7 +42,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 if (SlotAt(address).Covered)
                 {
-                    Clear();
+                    core.Bus.ForgetTranslations();
                 }
                 SlotAt(address).Watched = true;
             }
@@ -55,32 +50,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public bool IsWatched(uint address) => MemoryMap.IsMemory(address) && SlotAt(address).Watched;
 
-        public void NoteWrite(uint sramAddress)
-        {
-            if (sramCode[(sramAddress - MemoryMap.SramBase) / 4] != 0)
-            {
-                Clear();
-            }
-        }
-
-        /// <summary>Forgets every translation. Call it when code or timing has changed.</summary>
-        public void Clear()
-        {
-            foreach (uint page in usedPages)
-            {
-                foreach (ref Slot slot in pages[page].AsSpan())
-                {
-                    slot = new Slot { Watched = slot.Watched };
-                }
-            }
-            NativeMemory.Clear(sramCode, (nuint)MemoryMap.SramBytes / 4);
-        }
-
         /// <summary>Runs translated code from the PC for as long as there is any.</summary>
         public Outcome Run(bool afterJump)
         {
             CoreState* state = core.State;
-            byte* sram = core.Memory.Map.Sram, resident = core.Cache.Resident;
+            byte* sram = core.Bus.Map.Sram, resident = core.Bus.Cache.Resident, sramCode = core.Bus.TranslatedWords;
             for (uint pc = state->R[Instruction.Pc]; MemoryMap.IsMemory(pc); pc = state->R[Instruction.Pc])
             {
                 ref Slot slot = ref SlotAt(pc);
@@ -91,15 +65,24 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 int exit = slot.Code.Enter(state, sram, resident, sramCode, slot.Block);
                 if (exit != TranslatedRegion.LeftRegion)
                 {
-                    slot.Code.Handovers[exit].Apply(state);
+                    slot.Code.Handovers[exit].Apply(state, core.Counters);
                     break;
                 }
                 afterJump = true;
             }
-            return state->Cycles >= state->CycleLimit ? Outcome.Ran : Outcome.Interpret;
+            return core.Counters->Cycles >= core.Counters->CycleLimit ? Outcome.Ran : Outcome.Interpret;
         }
 
-        public void Dispose() => NativeMemory.Free(sramCode);
+        private void Forget()
+        {
+            foreach (uint page in usedPages)
+            {
+                foreach (ref Slot slot in pages[page].AsSpan())
+                {
+                    slot = new Slot { Watched = slot.Watched };
+                }
+            }
+        }
 
         private bool BecomesHot(ref Slot slot, uint pc, bool afterJump)
         {
@@ -108,7 +91,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 return false;
             }
-            var region = new Region(pc, core.Memory.Map, IsWorthIncluding, address => SlotAt(address).Covered, CrossesInspectedSymbols);
+            var region = new Region(pc, core.Bus.Map, IsWorthIncluding, address => SlotAt(address).Covered, CrossesInspectedSymbols);
             if (region.Blocks.Count == 0)
             {
                 slot.Count = 0;
@@ -145,7 +128,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
             (slot.Covered, slot.Count) = (true, 0);
             if (MemoryMap.IsSram(address))
             {
-                sramCode[(address - MemoryMap.SramBase) / 4] = sramCode[(address + bytes - 1 - MemoryMap.SramBase) / 4] = 1;
+                byte* words = core.Bus.TranslatedWords;
+                words[(address - MemoryMap.SramBase) / 4] = words[(address + bytes - 1 - MemoryMap.SramBase) / 4] = 1;
             }
         }
 

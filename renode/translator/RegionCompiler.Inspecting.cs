@@ -9,7 +9,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
     {
         private static readonly int ProfilingField = Emitter.Field(nameof(CoreState.Profiling));
 
-        private Profiler Profiler => core.Profiler;
+        private Profiler Profiler => core.Inspector as Profiler;
 
         /// <summary>So that a miss is charged to this instruction.</summary>
         private void ProfilePc()

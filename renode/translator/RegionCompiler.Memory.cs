@@ -37,7 +37,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             if (i.Rn == Instruction.AlignedPc && MemoryMap.IsFlash(literal))
             {
                 EmitFlashAccess(literal, endsInCycles);
-                il.Constant(*(uint*)core.Memory.Map.Locate(literal)).Put(result);
+                il.Constant(*(uint*)core.Bus.Map.Locate(literal)).Put(result);
                 FollowSecrets(i);
                 Write(i.Rd);
                 return;

@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.Linq;
 using System.Reflection.Emit;
+using System.Runtime.InteropServices;
 using static System.Reflection.Emit.OpCodes;
 
 namespace Antmicro.Renode.Peripherals.RP2040
@@ -16,12 +17,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private static readonly int PcField = Emitter.Register(Instruction.Pc);
         private static readonly int BufferedField = Emitter.Field(nameof(CoreState.Buffered));
         private static readonly int LowestSpField = Emitter.Field(nameof(CoreState.LowestSp));
-        private static readonly int CyclesField = Emitter.Field(nameof(CoreState.Cycles));
-        private static readonly int CycleLimitField = Emitter.Field(nameof(CoreState.CycleLimit));
         private static readonly int InstructionsField = Emitter.Field(nameof(CoreState.Instructions));
         private static readonly int RomInstructionsField = Emitter.Field(nameof(CoreState.RomInstructions));
         private static readonly int MultipliesField = Emitter.Field(nameof(CoreState.Multiplies));
-        private static readonly int FlashAccessesField = Emitter.Field(nameof(CoreState.FlashAccesses));
 
         private readonly Region region;
         private readonly Core core;
@@ -57,6 +55,12 @@ namespace Antmicro.Renode.Peripherals.RP2040
             indirectJump = il.NewLabel();
         }
 
+        private int CyclesField => ChipField(nameof(ChipCounters.Cycles));
+
+        private int CycleLimitField => ChipField(nameof(ChipCounters.CycleLimit));
+
+        private int FlashAccessesField => ChipField(nameof(ChipCounters.FlashAccesses));
+
         public TranslatedRegion Compile()
         {
             il.SwitchOnBlock(region.Blocks.Select(block => blocks[block.Start]).ToArray());
@@ -85,6 +89,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 EmitLink(i);
             }
         }
+
+        /// <summary>Translated code has only the core's state at hand, so it finds the chip's counters from there.</summary>
+        private int ChipField(string name) => (int)((byte*)core.Counters - (byte*)core.State) + (int)Marshal.OffsetOf<ChipCounters>(name);
 
         private void EmitBlock(BasicBlock block)
         {
@@ -133,9 +140,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>The block's cost if every fetch and every load were to miss.</summary>
-        private uint MostCycles(BasicBlock block) => InstructionTiming.TakenBranchExtraCycles + core.Cache.MostMissCycles
+        private uint MostCycles(BasicBlock block) => InstructionTiming.TakenBranchExtraCycles + core.Bus.Cache.MostMissCycles
             + (uint)block.Instructions.Sum(item =>
-                item.Instruction.Cycles(core.Parameters) + (item.Instruction.Definition.Translation.MayReadFlash ? 2 : 1) * core.Cache.MostMissCycles);
+                item.Instruction.Cycles(core.Parameters) + (item.Instruction.Definition.Translation.MayReadFlash ? 2 : 1) * core.Bus.Cache.MostMissCycles);
 
         private void EmitLink(Instruction i)
         {

@@ -33,14 +33,14 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public Handover(uint pc, Tally tally, bool? buffered) => (this.pc, this.tally, this.buffered) = (pc, tally, buffered);
 
-        public void Apply(CoreState* state)
+        public void Apply(CoreState* state, ChipCounters* counters)
         {
             state->R[Instruction.Pc] = pc;
-            state->Cycles += tally.Cycles;
+            counters->Cycles += tally.Cycles;
             state->Instructions += tally.Instructions;
             state->RomInstructions += MemoryMap.IsRom(pc) ? tally.Instructions : 0;
             state->Multiplies += tally.Multiplies;
-            state->FlashAccesses += tally.FlashAccesses;
+            counters->FlashAccesses += tally.FlashAccesses;
             state->Buffered = buffered switch { true => 1, false => 0, null => state->Buffered };
         }
     }
@@ -49,7 +49,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
     internal sealed unsafe class RegionHelpers
     {
         private readonly FlashCache cache;
-        private readonly MemorySystem memory;
+        private readonly Bus bus;
         private readonly MemoryMap map;
         private readonly CallTree tree;
         private readonly Profiler profiler;
@@ -57,8 +57,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public RegionHelpers(Core core)
         {
-            (cache, memory, map) = (core.Cache, core.Memory, core.Memory.Map);
-            (tree, profiler, leakFinder) = (core.Inspector?.Tree, core.Profiler, core.Inspector as LeakFinder);
+            (cache, bus, map) = (core.Bus.Cache, core.Bus, core.Bus.Map);
+            (tree, profiler, leakFinder) = (core.Inspector?.Tree, core.Inspector as Profiler, core.Inspector as LeakFinder);
         }
 
         [MethodImpl(MethodImplOptions.NoInlining)]
@@ -83,7 +83,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
             if (MemoryMap.IsFlash(address))
             {
-                memory.ReadFlash(address, endsInCycles);
+                bus.ReadFlash(address, endsInCycles);
             }
             return map.Locate(address);
         }

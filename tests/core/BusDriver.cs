@@ -61,13 +61,13 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>Time passes and alarms ring, but the core executes nothing.</summary>
         private static void Wait(Core core, uint cycles)
         {
-            ulong end = core.State->Cycles + cycles;
+            ulong end = core.Counters->Cycles + cycles;
             while (core.Timeline.NextAlarmCycle <= end)
             {
-                core.State->Cycles = Math.Max(core.State->Cycles, core.Timeline.NextAlarmCycle);
+                core.Counters->Cycles = Math.Max(core.Counters->Cycles, core.Timeline.NextAlarmCycle);
                 core.Timeline.RingNextAlarm();
             }
-            core.State->Cycles = Math.Max(core.State->Cycles, end);
+            core.Counters->Cycles = Math.Max(core.Counters->Cycles, end);
         }
 
         private static object Declarations(Cpu cpu) => cpu.Peripherals.Blocks

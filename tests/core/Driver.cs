@@ -31,11 +31,13 @@ namespace Antmicro.Renode.Peripherals.RP2040
             // A jump to anywhere in ROM or flash, and every exception, ends at a breakpoint.
             var map = new MemoryMap(Breakpoints(MemoryMap.RomBytes), Breakpoints(MemoryMap.FlashBytes), Breakpoints(MemoryMap.SramBytes));
             new Span<uint>(map.Rom, 16).Fill(Handler | 1);
-            var core = new Core(map, new NoDevices(), new TimingParameters()) { HaltsAtBreakpoints = true };
+            var chip = new Chip(map, new NoDevices());
+            Core core = chip.Core;
+            core.HaltsAtBreakpoints = true;
             core.Parameters.Set("replacement", arguments[3]);
             core.Translates = mode == Mode.Translated;
             core.Parameters.Set("waits_for_flash_clock", "true");
-            core.Cache.Read = new FlashRead(flashClocks: 20, divider: 2);
+            core.Bus.Cache.Read = new FlashRead(flashClocks: 20, divider: 2);
             core.Code.HotCount = 0;
 
             byte[] window = input.ReadBytes(WindowBytes);
@@ -43,21 +45,22 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 byte[] code = input.ReadBytes(input.ReadInt32());
                 code.CopyTo(new Span<byte>(map.Locate(Code), code.Length));
-                core.Code.Clear();
+                chip.Bus.ForgetTranslations();
                 for (int states = input.ReadInt32(); states > 0; states--)
                 {
                     window.CopyTo(new Span<byte>(map.Sram, WindowBytes));
-                    RunCase(core, mode, input, output);
+                    RunCase(chip, mode, input, output);
                     output.Write(Checksum(new Span<uint>(map.Sram, WindowBytes / 4)));
                 }
                 new Span<ushort>(map.Locate(Code), code.Length / 2).Fill(Breakpoint);
             }
         }
 
-        private static void RunCase(Core core, Mode mode, BinaryReader input, BinaryWriter output)
+        private static void RunCase(Chip chip, Mode mode, BinaryReader input, BinaryWriter output)
         {
+            Core core = chip.Core;
             core.Reset();
-            core.Cache.Flush();
+            core.Bus.Cache.Flush();
             core.State->Divisions = 0;
             core.WriteSpecial(Core.PspRegister, 0);
             for (int register = 0; register < Instruction.Pc; register++)
@@ -69,24 +72,26 @@ namespace Antmicro.Renode.Peripherals.RP2040
             core.StartAt(Code | 1);
 
             CoreState before = *core.State;
+            ChipCounters chipBefore = *chip.Counters;
             if (mode == Mode.OneStep)
             {
-                core.Step();
+                chip.Step();
             }
             else
             {
-                core.Run(before.Cycles + 1_000_000);
+                chip.Run(chipBefore.Cycles + 1_000_000);
             }
 
             CoreState after = *core.State;
+            ChipCounters chipAfter = *chip.Counters;
             output.Write(MemoryMarshal.AsBytes(new Span<uint>(after.R, 16)));
             output.Write(core.Xpsr);
             output.Write(after.LowestSp);
-            output.Write((uint)(after.Cycles - before.Cycles));
+            output.Write((uint)(chipAfter.Cycles - chipBefore.Cycles));
             output.Write((uint)(after.Instructions - before.Instructions));
             output.Write((uint)(after.Multiplies - before.Multiplies));
-            output.Write((uint)(after.FlashAccesses - before.FlashAccesses));
-            output.Write((uint)(after.FlashMisses - before.FlashMisses));
+            output.Write((uint)(chipAfter.FlashAccesses - chipBefore.FlashAccesses));
+            output.Write((uint)(chipAfter.FlashMisses - chipBefore.FlashMisses));
         }
 
         private static uint Checksum(Span<uint> words)
@@ -111,6 +116,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
             public uint Read(uint address, int bytes) => throw new Fault("a bus error", address);
 
             public void Write(uint address, int bytes, uint value) => throw new Fault("a bus error", address);
+
+            public bool IsInterposed(uint address) => false;
         }
     }
 }

@@ -31,6 +31,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public static bool IsSram(uint address) => address - SramBase < SramBytes;
 
+        public static bool IsApb(uint address) => address >> 28 == 0x4;
+
+        public static bool IsSio(uint address) => address >> 28 == 0xD;
+
         public static bool IsMemory(uint address) => IsSram(address) || IsFlash(address) || IsRom(address);
 
         public static bool Overlaps(ulong start, ulong end) =>

@@ -1,0 +1,91 @@
+namespace Antmicro.Renode.Peripherals.RP2040
+{
+    /// <summary>One core's way to memory. It checks each access, answers for the core's own registers, and passes the rest to the bus.</summary>
+    internal sealed unsafe class CorePort
+    {
+        // Datasheet 2.3.1: SIO is on the core's I/O port, where an access takes one cycle and not two.
+        private const uint IoPortSavingCycles = 1;
+
+        private readonly Core core;
+        private readonly Bus bus;
+        private readonly SystemControlSpace systemControl;
+
+        public CorePort(Core core, Bus bus) => (this.core, this.bus, systemControl) = (core, bus, new SystemControlSpace(core));
+
+        /// <summary>Reads a halfword of code. One that is already buffered costs no access.</summary>
+        public uint Fetch(uint address, bool buffered)
+        {
+            Check(address, 2, Access.Execute);
+            if (MemoryMap.IsXip(address))
+            {
+                if (!buffered)
+                {
+                    bus.ReadFlash(address);
+                }
+            }
+            else if (!MemoryMap.IsMemory(address))
+            {
+                throw new Fault("a jump to where there is no code", address);
+            }
+            return *(ushort*)bus.Map.Locate(address);
+        }
+
+        /// <summary><see cref="FlashCache.Access"/> explains <paramref name="endsInCycles"/>.</summary>
+        public uint Read(uint address, int bytes, int endsInCycles = 0)
+        {
+            Check(address, bytes, Access.Read);
+            if (IsSystemControl(address, bytes))
+            {
+                return systemControl.Read(address - SystemControlSpace.Base);
+            }
+            UseIoPort(address);
+            return bus.Read(address, bytes, endsInCycles);
+        }
+
+        public void Write(uint address, int bytes, uint value)
+        {
+            Check(address, bytes, Access.Write);
+            if (IsSystemControl(address, bytes))
+            {
+                systemControl.Write(address - SystemControlSpace.Base, value);
+                return;
+            }
+            UseIoPort(address);
+            bus.Write(address, bytes, value);
+        }
+
+        /// <summary>Reads an entry of the vector table, which the MPU does not check.</summary>
+        public uint ReadVector(uint address) => MemoryMap.IsMemory(address)
+            ? bus.Read(address, 4)
+            : throw new SimulationStopped($"the core locked up: there is no vector table at 0x{address:x8}");
+
+        private void UseIoPort(uint address)
+        {
+            if (MemoryMap.IsSio(address))
+            {
+                bus.Counters->Cycles -= IoPortSavingCycles;
+            }
+        }
+
+        private bool IsSystemControl(uint address, int bytes)
+        {
+            if (address >= SystemControlSpace.Base && (bytes != 4 || !core.IsPrivileged || address >> 20 != SystemControlSpace.Base >> 20))
+            {
+                throw new Fault("an access that the core's own bus refuses", address);
+            }
+            return address >= SystemControlSpace.Base;
+        }
+
+        private void Check(uint address, int bytes, Access access)
+        {
+            if ((address & (uint)(bytes - 1)) != 0)
+            {
+                throw new Fault("an unaligned access", address);
+            }
+            if (MemoryMap.IsMemory(address) ? core.Mpu.GuardsMemory : address < SystemControlSpace.Base)
+            {
+                core.Mpu.Check(address, access);
+            }
+        }
+    }
+}
