@@ -4,8 +4,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 ENV := .venv/installed
 C_FILES = $(shell find firmware tests -name '*.[ch]')
+DOTNET = DOTNET_CLI_HOME="$(CURDIR)/build" DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_EnableDiagnostics=0 \
+	DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 DOTNET_GENERATE_ASPNET_CERTIFICATE=false build/renode/lib/dotnet/dotnet
 
-.PHONY: help setup sim hw paper results golden report bench test lint lock
+.PHONY: help setup sim hw paper results golden report bench test lint format csharp lock
 
 help: ## List these targets
 	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 8
@@ -38,7 +40,7 @@ test: setup lint ## Lint, type-check and run every test
 	$(BIN)/pytest --numprocesses auto --dist loadgroup $(ARGS)
 
 # mypy cannot follow pyproject.toml's folder map, so it is shown the package as the wheel lays it out.
-lint: $(ENV) ## Lint and type-check only
+lint: $(ENV) build/renode ## Lint and type-check only
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	rm -rf build/typed && mkdir -p build/typed && cp -R pqpico build/typed/
@@ -48,6 +50,21 @@ lint: $(ENV) ## Lint and type-check only
 	cd build/typed && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache --package pqpico
 	$(BIN)/robocop check robot tests
 	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+	for folder in renode tests; do $(DOTNET) format whitespace $$folder --folder --verify-no-changes || exit; done
+
+format: $(ENV) build/renode ## Format the Python, the C and the C#
+	$(BIN)/ruff check --select I --fix
+	$(BIN)/ruff format
+	$(BIN)/clang-format -i $(C_FILES)
+	for folder in renode tests; do $(DOTNET) format whitespace $$folder --folder || exit; done
+
+csharp: build/renode ## Build the model as an editor does, from renode/PqPico.csproj
+	$(DOTNET) build renode --disable-build-servers -maxCpuCount:1
+
+# A link to Renode and its .NET in the cache, for the formatter and for renode/PqPico.csproj.
+build/renode: | $(ENV)
+	mkdir -p build
+	ln -sfn "$$($(BIN)/python -c 'from pqpico.sources import renode; print(renode.with_dotnet())')" $@
 
 lock: ## Pin the Python packages anew, with their digests (needs uv)
 	uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pqpico import cache, resources, saves, tools
 from pqpico.errors import MissingError
-from pqpico.files import digest_of, file_digest, files_below, tree_digest
+from pqpico.files import digest_of, file_digest, tree_digest
 from pqpico.simulator.timing import TimingModel
 from pqpico.sources import pins
 from pqpico.sources.renode import Renode
@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 SCRIPT = "rp2040.resc"
 LIBRARY = "PqPico.dll"
 
+_DESCRIPTIONS = ("rp2040.repl", SCRIPT, "timing.toml")
 _ROM_BYTES = 16 * 1024
 
 # Compiling at each start would cost Renode three seconds.
@@ -31,8 +32,8 @@ TypeManager.Instance.ScanFile({path!r}.decode("utf-8"))
 def prepare(renode: Renode) -> Path:
     """Returns the folder that has rp2040.resc, which any Renode script can include."""
     rom = pins.BOOT_ROM.locate()
-    watch = saves.Watch(files_below(resources.RENODE))
-    model = tree_digest(resources.RENODE, files_below(resources.RENODE))
+    files = [*sources(), *(resources.RENODE / name for name in _DESCRIPTIONS)]
+    watch, model = saves.Watch(files), tree_digest(resources.RENODE, files)
     key = digest_of(model, file_digest(Path(__file__)), rom.sha256, str(renode.program), str(cache.root()))
 
     def fill(folder: Path) -> None:
@@ -66,7 +67,10 @@ def sources() -> list[Path]:
 
 
 def compile_csharp(renode: Renode, files: Iterable[Path], output: Path, target: str = "library") -> None:
-    """With the Roslyn that comes with conda-forge's Renode. C# 9 is what Renode's own compiler takes."""
+    """With the Roslyn that comes with conda-forge's Renode. C# 9 is what Renode's own compiler takes.
+
+    renode/PqPico.csproj gives an editor the same options.
+    """
     assert renode.prefix is not None
     dotnet = renode.prefix / "lib/dotnet"
     references = [
@@ -81,6 +85,7 @@ def compile_csharp(renode: Renode, files: Iterable[Path], output: Path, target: 
         "-optimize",
         "-deterministic",
         "-langversion:9",
+        "-nullable",
     ]
     tools.run(
         dotnet / "dotnet",
@@ -101,7 +106,7 @@ def compile_csharp(renode: Renode, files: Iterable[Path], output: Path, target: 
 def _as_one_file(files: Iterable[Path]) -> str:
     """Renode compiles one file at a time. Each file's `using` lines move into its namespace."""
     pattern = re.compile(r"\A(.*?)^(namespace [\w.]+\n\{\n)", re.DOTALL | re.MULTILINE)
-    return "\n".join(pattern.sub(r"\2\1", file.read_text()) for file in files)
+    return "#nullable enable\n" + "\n".join(pattern.sub(r"\2\1", file.read_text()) for file in files)
 
 
 def boot_rom() -> bytes:

@@ -42,7 +42,12 @@ class Renode:
 
 
 def locate() -> Renode:
-    return find() or _at(cache.ensure(_ENTRY, _install) / "bin/renode")
+    return find() or _at(with_dotnet() / "bin/renode")
+
+
+def with_dotnet() -> Path:
+    """The folder of conda-forge's Renode, which also has the .NET SDK. It is fetched if need be."""
+    return cache.ensure(_ENTRY, _install)
 
 
 def find() -> Renode | None:

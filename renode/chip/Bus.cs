@@ -45,7 +45,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>Raised when no translation of code can be trusted any longer.</summary>
-        public event Action TranslationsForgotten;
+        public event Action? TranslationsForgotten;
 
         public ChipCounters* Counters { get; }
 
@@ -53,7 +53,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public FlashCache Cache { get; }
 
-        public IFlashWatcher FlashWatcher { get; set; }
+        public IFlashWatcher? FlashWatcher { get; set; }
 
         /// <summary>A byte for each word of SRAM: non-zero if some core has translated the code there.</summary>
         public byte* TranslatedWords { get; } = (byte*)NativeMemory.AllocZeroed((nuint)MemoryMap.SramBytes / 4);

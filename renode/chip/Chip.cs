@@ -23,7 +23,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>Raised before time passes with every master asleep.</summary>
-        public event Action Sleeping;
+        public event Action? Sleeping;
 
         public ChipCounters* Counters { get; }
 

@@ -26,7 +26,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>Raised with a bit for each line that is high.</summary>
-        public event Action<uint> Changed;
+        public event Action<uint>? Changed;
 
         /// <summary>A rise takes a cycle to arrive. A fall is seen at once.</summary>
         public void Set(int irq, bool isHigh)

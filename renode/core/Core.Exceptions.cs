@@ -33,10 +33,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private uint mainLowestSp;
 
         /// <summary>Raised with the cause, just before a HardFault or an NMI is taken.</summary>
-        public event Action<string> Trapped;
+        public event Action<string>? Trapped;
 
         /// <summary>Raised with the exception's number when its handler returns.</summary>
-        public event Action<int> LeftHandler;
+        public event Action<int>? LeftHandler;
 
         /// <summary>IPSR: the exception being handled, or 0 in Thread mode.</summary>
         public int CurrentException { get; private set; }

@@ -10,7 +10,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
     {
         private Sleep sleep;
         private bool arrivalHandled;
-        private Inspector inspector;
+        private Inspector? inspector;
 
         /// <summary>How long before the end of the last instruction the interrupt that is now due arrived.</summary>
         private ulong interruptWaitedCycles;
@@ -34,7 +34,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>Raised before the instruction at an address given to <see cref="CodeCache.Watch"/>.</summary>
-        public event Action<uint> Arrived;
+        public event Action<uint>? Arrived;
 
         public CoreState* State { get; }
 
@@ -56,7 +56,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public CodeCache Code { get; }
 
-        public Inspector Inspector
+        public Inspector? Inspector
         {
             get => inspector;
             set

@@ -35,7 +35,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private int stackChanges;
         private ulong settledCycles, settledInstructions, unsettledStallCycles;
         private uint deepestBytes;
-        private (int Symbol, uint Bytes)[] deepest;
+        private (int Symbol, uint Bytes)[]? deepest;
 
         public CallTree(CoreState* state, ChipCounters* counters, CodeMap map)
         {
@@ -46,7 +46,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>Raised when the call that <see cref="Begin"/> began has returned.</summary>
-        public event Action Ended;
+        public event Action? Ended;
 
         private enum Entry
         {
@@ -202,7 +202,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 return parent; // or each path through a recursion would be a context
             }
             ref int last = ref map.At(from).LastContext;
-            Context callee = contexts[last < contexts.Count ? last : 0];
+            Context? callee = contexts[last < contexts.Count ? last : 0];
             if (callee.Parent == parent.Number && callee.Symbol == symbol && callee.Caller == from)
             {
                 return callee;

@@ -30,7 +30,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         // Symbol 0 is whatever has no name.
         private readonly List<(uint Start, uint End)> symbols = new() { (1, 0) };
-        private readonly Site[][] pages = new Site[(MemoryMap.SramBase + MemoryMap.SramBytes) >> PageBits][];
+        private readonly Site[]?[] pages = new Site[(MemoryMap.SramBase + MemoryMap.SramBytes) >> PageBits][];
         private readonly List<uint> usedPages = new();
 
         public delegate void Visitor(uint address, ref Site site);

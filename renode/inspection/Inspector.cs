@@ -28,7 +28,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>Raised with the results, as names and JSON, after which they start from nothing.</summary>
-        public event Action<(string, object)[]> Reported;
+        public event Action<(string, object)[]>? Reported;
 
         public CodeMap Map { get; }
 
@@ -115,7 +115,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
     internal static class Json
     {
-        public static string Rows(IEnumerable<object[]> rows) =>
+        public static string Rows(IEnumerable<object[]>? rows) =>
             $"[{string.Join(",", (rows ?? Array.Empty<object[]>()).Select(row => $"[{string.Join(",", row)}]"))}]";
     }
 }

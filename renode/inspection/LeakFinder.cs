@@ -27,7 +27,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public override void Arrive(uint pc)
         {
             uint sp = State->R[Instruction.Sp], returnAddress = State->R[Instruction.Lr] & ~1u;
-            while (pending.TryPeek(out Pending call) && call.ReturnAddress == pc && call.Sp <= sp)
+            while (pending.TryPeek(out Pending? call) && call.ReturnAddress == pc && call.Sp <= sp)
             {
                 Apply(pending.Pop());
             }

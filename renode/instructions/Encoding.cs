@@ -14,15 +14,15 @@ namespace Antmicro.Renode.Peripherals.RP2040
     {
         private readonly uint fixedMask, fixedBits, rdMask, rnMask, rmMask, immMask;
         private readonly int impliedRd, impliedRn;
-        private readonly Func<int, int> toImmediate;
-        private readonly Func<Instruction, bool> isValid;
+        private readonly Func<int, int>? toImmediate;
+        private readonly Func<Instruction, bool>? isValid;
 
         /// <param name="pattern">16 or 32 letters and digits, from the highest bit down. Spaces are ignored.</param>
         /// <param name="rd">Rd, if the pattern implies it.</param>
         /// <param name="rn">Rn, likewise.</param>
         /// <param name="imm">Turns the bits marked i into the immediate.</param>
         /// <param name="only">Leaves out operands that belong to another instruction, or that are UNPREDICTABLE.</param>
-        public Encoding(string pattern, int rd = NoRegister, int rn = NoRegister, Func<int, int> imm = null, Func<Instruction, bool> only = null)
+        public Encoding(string pattern, int rd = NoRegister, int rn = NoRegister, Func<int, int>? imm = null, Func<Instruction, bool>? only = null)
         {
             string bits = pattern.Replace(" ", "");
             Bytes = (uint)bits.Length / 8;

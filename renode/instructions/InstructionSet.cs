@@ -425,7 +425,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private static Encoding[] Thumb(params Encoding[] encodings) => encodings;
 
         private static Encoding Bits(
-            string pattern, int rd = NoRegister, int rn = NoRegister, Func<int, int> imm = null, Func<Instruction, bool> only = null) =>
+            string pattern, int rd = NoRegister, int rn = NoRegister, Func<int, int>? imm = null, Func<Instruction, bool>? only = null) =>
             new(pattern, rd, rn, imm, only);
 
         private static int Words(int count) => 4 * count;

@@ -63,7 +63,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>Raised when any clock may have changed its rate.</summary>
-        internal event Action Changed;
+        internal event Action? Changed;
 
         internal ClockGates Gates { get; }
 

@@ -9,7 +9,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
         }
 
-        internal event Action Changed;
+        internal event Action? Changed;
 
         /// <summary>0 while it is off.</summary>
         internal abstract ulong Hz { get; }

@@ -25,7 +25,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        internal event Action Changed;
+        internal event Action? Changed;
 
         public override void Reset()
         {

@@ -26,7 +26,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         internal bool IsHeldInReset { get; private set; }
 
         /// <summary>While CLOCKS gates the block's clock, what to throw at any access.</summary>
-        internal SimulationStopped GatedClock { get; set; }
+        internal SimulationStopped? GatedClock { get; set; }
 
         /// <summary>Held while the core runs. Even a read can change a block, so the monitor's thread waits its turn.</summary>
         internal object ChipLock { get; set; } = new();

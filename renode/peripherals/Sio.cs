@@ -41,13 +41,15 @@ namespace Antmicro.Renode.Peripherals.RP2040
             divisor = Define(0x64, "DIV_UDIVISOR").Obeyed().OnWrite(_ => Divide(signed: false));
             Define(0x68, "DIV_SDIVIDEND").Obeyed().OnRead(dividend.Read).OnWrite(value => DivideSigned(dividend, value));
             Define(0x6C, "DIV_SDIVISOR").Obeyed().OnRead(divisor.Read).OnWrite(value => DivideSigned(divisor, value));
-            quotient = Define(0x70, "DIV_QUOTIENT").Obeyed().OnWrite(Restore).OnRead(() =>
+            quotient = Define(0x70, "DIV_QUOTIENT").Obeyed().OnWrite(Restore);
+            quotient.OnRead(() =>
             {
                 state->Divisions += dirty ? 1u : 0;
                 dirty = false;
                 return Result(quotient);
             });
-            remainder = Define(0x74, "DIV_REMAINDER").Obeyed().OnWrite(Restore).OnRead(() => Result(remainder));
+            remainder = Define(0x74, "DIV_REMAINDER").Obeyed().OnWrite(Restore);
+            remainder.OnRead(() => Result(remainder));
             Define(0x78, "DIV_CSR", "READY DIRTY").Status(() => When(IsReady, 1) | When(dirty, 2));
 
             _ = new Interpolator(Registers, 0);

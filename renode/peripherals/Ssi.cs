@@ -167,7 +167,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 return;
             }
-            string unsupported = control["TMOD"] != BothWaysMode ? "TMOD" : control["DFS_32"] != 7 ? "DFS_32" : control["SPI_FRF"] != 0 ? "SPI_FRF" : null;
+            string? unsupported = control["TMOD"] != BothWaysMode ? "TMOD" : control["DFS_32"] != 7 ? "DFS_32" : control["SPI_FRF"] != 0 ? "SPI_FRF" : null;
             if (unsupported != null)
             {
                 throw control.Refusal("a flash command in other than serial bytes that go both ways", unsupported);

@@ -64,8 +64,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public VoltageRegulator() : base("VREG_AND_CHIP_RESET")
         {
             regulator = Define(0x0, "VREG", "EN HIZ VSEL:4-7 ROK:12", InRegulation | 0xB1)
-                .Obeyed("VSEL").Status("ROK").Refused("EN HIZ", "turning the core's supply off").OnWrite(_ => CheckSupply(regulator));
-            detector = Define(0x4, "BOD", "EN VSEL:4-7", 0x91).Obeyed().OnWrite(_ => CheckSupply(detector));
+                .Obeyed("VSEL").Status("ROK").Refused("EN HIZ", "turning the core's supply off");
+            regulator.OnWrite(_ => CheckSupply(regulator));
+            detector = Define(0x4, "BOD", "EN VSEL:4-7", 0x91).Obeyed();
+            detector.OnWrite(_ => CheckSupply(detector));
             Define(0x8, "CHIP_RESET", "HAD_POR:8 HAD_RUN:16 HAD_PSM_RESTART:20 PSM_RESTART_FLAG:24", HadPowerOnReset).Command("PSM_RESTART_FLAG").Status();
         }
 

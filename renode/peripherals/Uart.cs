@@ -66,7 +66,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             cpu.Resuming += receiver.Admit;
         }
 
-        public event Action<byte> CharReceived;
+        public event Action<byte>? CharReceived;
 
         public uint BaudRate => divisor64ths == 0 ? 0 : (uint)(4 * clocks.PeripheralHz / divisor64ths);
 
@@ -112,7 +112,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private static bool IsTriggerLevel(uint selection) => selection < TriggerLevels.Length;
 
         /// <summary>The four interrupt registers name their fields alike: the interrupt, then the register.</summary>
-        private static string InterruptLayout(string suffix, string modemSuffix = null) =>
+        private static string InterruptLayout(string suffix, string? modemSuffix = null) =>
             Interrupts.Replace("*M", modemSuffix ?? "M" + suffix).Replace("*", suffix);
 
         private void DefineIdentity()

@@ -20,7 +20,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private readonly ConcurrentQueue<byte> offered = new();
         private readonly Queue<uint> fifo = new();
         private UartFrame frame = UartFrame.None;
-        private SimulationStopped hostRefusal;
+        private SimulationStopped? hostRefusal;
         private int depth = 1, triggerLevel = 1;
         private volatile bool hearsHost;
         private bool lostLast;
@@ -49,7 +49,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             (Interrupts, HasOverrun, lostLast) = (0, false, false);
         }
 
-        public void Configure(UartFrame frame, bool hasFifo, int triggerLevel, bool hearsHost, SimulationStopped hostRefusal) =>
+        public void Configure(UartFrame frame, bool hasFifo, int triggerLevel, bool hearsHost, SimulationStopped? hostRefusal) =>
             (this.frame, depth, this.triggerLevel, this.hearsHost, this.hostRefusal) = (frame, hasFifo ? UartFrame.FifoDepth : 1, triggerLevel, hearsHost, hostRefusal);
 
         /// <summary>For the host's thread.</summary>

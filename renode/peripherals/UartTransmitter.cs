@@ -26,7 +26,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private bool runs, breaks, loopsBack;
 
         // The character in the shift register. Its frame is null when there is none.
-        private UartFrame shiftedFrame;
+        private UartFrame? shiftedFrame;
         private byte shifted;
         private ulong endNanosecond;
 
@@ -57,7 +57,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        public bool Level => IsSending ? shiftedFrame.LevelOf(shifted, nanoseconds.Now + shiftedFrame.Nanoseconds - endNanosecond) : !breaks;
+        public bool Level => shiftedFrame != null ? shiftedFrame.LevelOf(shifted, nanoseconds.Now + shiftedFrame.Nanoseconds - endNanosecond) : !breaks;
 
         public void Reset()
         {

@@ -29,15 +29,15 @@ namespace Antmicro.Renode.Peripherals.RP2040
                     + "RESUME RESET_BUS PULLDOWN_EN:15 PULLUP_EN RPU_OPT TRANSCEIVER_PD DIRECT_DM:24 DIRECT_DP DIRECT_EN "
                     + "EP0_INT_NAK EP0_INT_2BUF EP0_INT_1BUF EP0_DOUBLE_BUF EP0_INT_STALL")
                 .Obeyed("PULLUP_EN TRANSCEIVER_PD").Command("RESUME") // there is no host to wake
-                .Refused("START_TRANS STOP_TRANS RESET_BUS", "USB host mode").Refused("DIRECT_EN", "driving the USB pins directly").Inert(NoTraffic)
-                .OnWrite(_ =>
+                .Refused("START_TRANS STOP_TRANS RESET_BUS", "USB host mode").Refused("DIRECT_EN", "driving the USB pins directly").Inert(NoTraffic);
+            engine.OnWrite(_ =>
+            {
+                // The pull-up asks a host to enumerate the device. Whoever is watching may care that none will.
+                if (engine.Has("PULLUP_EN"))
                 {
-                    // The pull-up asks a host to enumerate the device. Whoever is watching may care that none will.
-                    if (engine.Has("PULLUP_EN"))
-                    {
-                        cpu.Report("usb", uart.IsEnabled ? "beside the UART" : "alone");
-                    }
-                });
+                    cpu.Report("usb", uart.IsEnabled ? "beside the UART" : "alone");
+                }
+            });
             Define(0x50, "SIE_STATUS", "VBUS_DETECTED LINE_STATE:2-3 SUSPENDED SPEED:8-9 VBUS_OVER_CURR RESUME CONNECTED:16 SETUP_REC TRANS_COMPLETE BUS_RESET "
                     + "CRC_ERROR:24 BIT_STUFF_ERROR RX_OVERFLOW RX_TIMEOUT NAK_REC STALL_REC ACK_REC DATA_SEQ_ERROR")
                 .Status("VBUS_DETECTED LINE_STATE SUSPENDED SPEED VBUS_OVER_CURR CONNECTED", () => When(HasVbus, VbusDetected) | When(IsPulledUp, IdleLine)).Command();

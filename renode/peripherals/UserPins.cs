@@ -25,7 +25,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             this.clocks = clocks;
 
         /// <summary>Raised when the settings of a pin or a pad have changed.</summary>
-        internal event Action Changed;
+        internal event Action? Changed;
 
         private protected override (uint Outputs, uint Enables) FromPeripherals
         {
@@ -74,17 +74,17 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private protected override void CheckKnown(uint pins)
         {
-            if ((pins & unknownPins) != 0)
+            if (Refusal(pins & unknownPins, "the level of a pin that SPI or USB drives", "FUNCSEL") is SimulationStopped refusal)
             {
-                throw Refusal(pins & unknownPins, "the level of a pin that SPI or USB drives", "FUNCSEL");
+                throw refusal;
             }
         }
 
         /// <summary>Names the first of some pins; null if there is none.</summary>
-        private SimulationStopped Refusal(uint pins, string feature, string field) =>
+        private SimulationStopped? Refusal(uint pins, string feature, string field) =>
             pins == 0 ? null : Controls[BitOperations.TrailingZeroCount(pins)].Refusal(feature, field);
     }
 
     /// <summary>The refusals are thrown if a byte passes that way. IsClearToSend is null when no pin is the UART's CTS.</summary>
-    internal sealed record UartWiring(bool IsCutOff, SimulationStopped TransmitRefusal, SimulationStopped ReceiveRefusal, bool? IsClearToSend);
+    internal sealed record UartWiring(bool IsCutOff, SimulationStopped? TransmitRefusal, SimulationStopped? ReceiveRefusal, bool? IsClearToSend);
 }

@@ -41,8 +41,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 scratch[index] = Define(0x0C + 4 * index, $"SCRATCH{index}").Obeyed();
             }
-            tick = Define(0x2C, "TICK", "CYCLES:0-8 ENABLE RUNNING COUNT:11-19", 0x200)
-                .Status("RUNNING COUNT", () => When(tick.Has("ENABLE"), TickRunning) | ReferenceCyclesToTick << 11).Obeyed().OnWrite(_ => SetTick());
+            tick = Define(0x2C, "TICK", "CYCLES:0-8 ENABLE RUNNING COUNT:11-19", 0x200);
+            tick.Status("RUNNING COUNT", () => When(tick.Has("ENABLE"), TickRunning) | ReferenceCyclesToTick << 11).Obeyed().OnWrite(_ => SetTick());
         }
 
         private uint Remaining => expiry.IsSet ? loaded - (uint)Math.Min(loaded, (ticks.Now - loadedTick) * CountsPerTick) : loaded;

@@ -34,10 +34,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>Raised on the core's thread before each slice, for peripherals to take in the host's input.</summary>
-        internal event Action Resuming;
+        internal event Action? Resuming;
 
         /// <summary>Raised after each slice, and before the end of the run is reported.</summary>
-        internal event Action Suspending;
+        internal event Action? Suspending;
 
         public override string Architecture => "arm-m";
 

@@ -12,8 +12,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
     internal static class HostPort
     {
         private static readonly MemoryStream Unsent = new();
-        private static FileStream output;
-        private static volatile Uart connected;
+        private static FileStream? output;
+        private static volatile Uart? connected;
 
         /// <summary>The port outlives a machine, so a later call only moves it to another UART.</summary>
         public static void Connect(int descriptor, Uart uart, Cpu cpu)
@@ -36,7 +36,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             try
             {
-                Unsent.WriteTo(output);
+                Unsent.WriteTo(output!);
             }
             catch (IOException)
             {
@@ -52,7 +52,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 for (int count; (count = input.Read(buffer)) > 0;)
                 {
-                    Array.ForEach(buffer[..count], connected.WriteChar);
+                    Array.ForEach(buffer[..count], connected!.WriteChar);
                 }
             }
             catch (IOException)

@@ -17,7 +17,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private readonly HashSet<uint> snapshotAt = new();
         private readonly Stack<OpenCall> calls = new();
         private readonly uint[] stackAtEntry = new uint[MemoryMap.SramBytes / 4];
-        private StreamWriter output;
+        private StreamWriter? output;
 
         public Observer(Core core)
         {
@@ -80,7 +80,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             ForgetAbandonedCalls(pc, sp);
 
             // Several calls end together when one measured function has jumped to another.
-            while (calls.TryPeek(out OpenCall call) && call.ReturnAddress == pc && call.Sp <= sp)
+            while (calls.TryPeek(out OpenCall? call) && call.ReturnAddress == pc && call.Sp <= sp)
             {
                 Close();
             }
@@ -118,7 +118,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private void LeaveHandler(int exception)
         {
-            while (calls.TryPeek(out OpenCall call) && call.Exception == exception)
+            while (calls.TryPeek(out OpenCall? call) && call.Exception == exception)
             {
                 Close();
             }

@@ -37,10 +37,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public Treatment Treatment { get; set; }
 
         /// <summary>Why the field is inert, or else the feature that a refused value asks for.</summary>
-        public string Reason { get; set; }
+        public string? Reason { get; set; }
 
         /// <summary>If only some values are modelled, the test for them.</summary>
-        public Func<uint, bool> Allows { get; set; }
+        public Func<uint, bool>? Allows { get; set; }
 
         /// <summary>
         /// Reads a layout such as "EN MODE:4-5 LOCK", lowest field first. A field with no position is

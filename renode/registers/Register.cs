@@ -23,8 +23,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private readonly uint resetValue;
         private uint refusedBits, keptBits, commandBits, statusBits;
         private bool hasLimits;
-        private Func<uint> reader;
-        private Action<uint> writer;
+        private Func<uint>? reader;
+        private Action<uint>? writer;
 
         public Register(string block, string name, string layout, uint reset)
         {
@@ -38,7 +38,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public Field[] Fields { get; }
 
         /// <summary>The feature that the whole register belongs to, if the model lacks it.</summary>
-        public string LackedFeature { get; private set; }
+        public string? LackedFeature { get; private set; }
 
         public uint Value { get; set; }
 
@@ -49,16 +49,16 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public uint MaskOf(string field) => Find(field).Mask;
 
-        public Register Obeyed(string fields = null) => Declare(fields, Treatment.Obeyed);
+        public Register Obeyed(string? fields = null) => Declare(fields, Treatment.Obeyed);
 
         public Register Inert(string reason) => Inert(null, reason);
 
-        public Register Inert(string fields, string reason) => Declare(fields, Treatment.Inert, reason);
+        public Register Inert(string? fields, string reason) => Declare(fields, Treatment.Inert, reason);
 
-        public Register Command(string fields = null) => Declare(fields, Treatment.Command);
+        public Register Command(string? fields = null) => Declare(fields, Treatment.Command);
 
         /// <summary>Read-only fields that keep their reset value.</summary>
-        public Register Status(string fields = null) => Declare(fields, Treatment.Status);
+        public Register Status(string? fields = null) => Declare(fields, Treatment.Status);
 
         /// <summary>Read-only fields, whose bits a function gives.</summary>
         public Register Status(string fields, Func<uint> bits) => Status(fields).OnRead(() => Value | bits());
@@ -66,7 +66,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public Register Status(Func<uint> bits) => Status().OnRead(bits);
 
         /// <summary>Fields are refused anyway. This lets the message say which feature they ask for.</summary>
-        public Register Refused(string fields, string feature) => Declare(fields, Treatment.Refused, feature);
+        public Register Refused(string? fields, string feature) => Declare(fields, Treatment.Refused, feature);
 
         /// <summary>Refuses those values of a declared field that fail a test.</summary>
         public Register Only(string field, Func<uint, bool> allows, string otherwiseLacking)
@@ -113,10 +113,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>For a block to throw when firmware comes to depend on a setting that is not modelled.</summary>
-        public SimulationStopped Refusal(string feature, string field = null) =>
+        public SimulationStopped Refusal(string feature, string? field = null) =>
             field == null ? new($"{feature} is not modelled ({block} {Name})") : Refusal(feature, Find(field), Value);
 
-        private SimulationStopped Refusal(string feature, Field field, uint word) =>
+        private SimulationStopped Refusal(string? feature, Field field, uint word) =>
             new($"{feature ?? "this setting"} is not modelled ({block} {Name}.{field.Name} = 0x{field.In(word):x})");
 
         private void Check(uint asked)
@@ -134,7 +134,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        private Register Declare(string names, Treatment treatment, string reason = null)
+        private Register Declare(string? names, Treatment treatment, string? reason = null)
         {
             foreach (Field field in names?.Split(' ').Select(Find) ?? Fields.Where(left => (left.Treatment, left.Reason) == (Treatment.Refused, null)))
             {

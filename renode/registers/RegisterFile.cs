@@ -12,14 +12,14 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public const string Word = ":0-31";
 
         private readonly string title;
-        private readonly Register[] registers = new Register[Bytes / 4];
+        private readonly Register?[] registers = new Register[Bytes / 4];
 
         public RegisterFile(string title) => this.title = title;
 
-        public IEnumerable<Register> All => registers.Where(register => register != null);
+        public IEnumerable<Register> All => registers.OfType<Register>();
 
         /// <summary>The register at an offset, or null.</summary>
-        public Register this[uint offset] => offset < Bytes ? registers[offset / 4] : null;
+        public Register? this[uint offset] => offset < Bytes ? registers[offset / 4] : null;
 
         /// <summary>See <see cref="Field.Parse"/> for the layout.</summary>
         public Register Define(uint offset, string name, string layout = Word, uint reset = 0) =>

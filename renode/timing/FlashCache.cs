@@ -46,7 +46,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>Raised when <see cref="MostMissCycles"/> has changed.</summary>
-        public event Action MissCostChanged;
+        public event Action? MissCostChanged;
 
         /// <summary>A byte for each word of flash: 0 if it is not cached, or else 1 + its way.</summary>
         public byte* Resident { get; }

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
 
 namespace Antmicro.Renode.Peripherals.RP2040
 {
@@ -69,7 +70,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             ringingCycle = cycle;
             try
             {
-                (deferred.TryDequeue(out Action action) ? action : alarms.Find(alarm => alarm.Cycle == cycle).Ring)();
+                (deferred.TryDequeue(out Action? action) ? action : alarms.First(alarm => alarm.Cycle == cycle).Ring)();
             }
             finally
             {
@@ -129,7 +130,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
     {
         private readonly Timeline timeline;
         private readonly Action ring;
-        private TickCounter counter;
+        private TickCounter? counter;
         private ulong tick;
 
         public Alarm(Timeline timeline, Action ring) => (this.timeline, this.ring) = (timeline, ring);
@@ -138,7 +139,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public ulong Cycle => counter?.CycleOf(tick) ?? Timeline.Never;
 
-        public void Set(TickCounter on, ulong at)
+        public void Set(TickCounter? on, ulong at)
         {
             (counter, tick) = (on, at);
             timeline.Reschedule();

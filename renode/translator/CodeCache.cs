@@ -14,7 +14,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private readonly Core core;
         private readonly HashSet<uint> watched = new();
-        private readonly Slot[][] pages = new Slot[(MemoryMap.SramBase + MemoryMap.SramBytes) >> PageBits][];
+        private readonly Slot[]?[] pages = new Slot[(MemoryMap.SramBase + MemoryMap.SramBytes) >> PageBits][];
         private readonly List<uint> usedPages = new();
 
         public CodeCache(Core core)
@@ -58,14 +58,14 @@ namespace Antmicro.Renode.Peripherals.RP2040
             for (uint pc = state->R[Instruction.Pc]; MemoryMap.IsMemory(pc); pc = state->R[Instruction.Pc])
             {
                 ref Slot slot = ref SlotAt(pc);
-                if (slot.Code == null && !BecomesHot(ref slot, pc, afterJump))
+                if ((slot.Code ?? TranslateIfHot(ref slot, pc, afterJump)) is not TranslatedRegion code)
                 {
                     break;
                 }
-                int exit = slot.Code.Enter(state, sram, resident, sramCode, slot.Block);
+                int exit = code.Enter(state, sram, resident, sramCode, slot.Block);
                 if (exit != TranslatedRegion.LeftRegion)
                 {
-                    slot.Code.Handovers[exit].Apply(state, core.Counters);
+                    code.Handovers[exit].Apply(state, core.Counters);
                     break;
                 }
                 afterJump = true;
@@ -84,18 +84,18 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        private bool BecomesHot(ref Slot slot, uint pc, bool afterJump)
+        private TranslatedRegion? TranslateIfHot(ref Slot slot, uint pc, bool afterJump)
         {
             // After a handover the interpreter finishes the block. That is no reason to translate it again.
             if (slot.Watched || slot.Covered && !afterJump || ++slot.Count < HotCount)
             {
-                return false;
+                return null;
             }
             var region = new Region(pc, core.Bus.Map, IsWorthIncluding, address => SlotAt(address).Covered, CrossesInspectedSymbols);
             if (region.Blocks.Count == 0)
             {
                 slot.Count = 0;
-                return false;
+                return null;
             }
 
             TranslatedRegion code = new RegionCompiler(region, core).Compile();
@@ -111,7 +111,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                     Cover(address, instruction.Bytes);
                 }
             }
-            return true;
+            return slot.Code;
         }
 
         private bool IsWorthIncluding(uint address) =>
@@ -145,7 +145,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>What is known about one halfword of code.</summary>
         private struct Slot
         {
-            public TranslatedRegion Code;
+            public TranslatedRegion? Code;
             public int Block;
             public uint Count;
             public bool Covered;

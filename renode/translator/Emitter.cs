@@ -49,7 +49,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public Emitter Call(MethodInfo method) => Then(() => il.Emit(OpCodes.Call, method));
 
         /// <summary>Calls a method of <see cref="RegionHelpers"/>.</summary>
-        public Emitter CallHelper(string name) => Call(typeof(RegionHelpers).GetMethod(name));
+        public Emitter CallHelper(string name) => Call(typeof(RegionHelpers).GetMethod(name) ?? throw new MissingMethodException(name));
 
         public void SwitchOnBlock(Label[] blocks)
         {

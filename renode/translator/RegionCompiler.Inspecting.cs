@@ -9,7 +9,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
     {
         private static readonly int ProfilingField = Emitter.Field(nameof(CoreState.Profiling));
 
-        private Profiler Profiler => core.Inspector as Profiler;
+        private Profiler? Profiler => core.Inspector as Profiler;
 
         /// <summary>So that a miss is charged to this instruction.</summary>
         private void ProfilePc()
@@ -47,7 +47,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>After a block has been counted. With no address, it goes to the local <c>target</c>.</summary>
         private void InspectMove(uint? address, Transfer how)
         {
-            if (core.Inspector?.Map is CodeMap map && (how != Transfer.Plain || map.At(pc).Symbol != map.At(address.Value).Symbol))
+            if (core.Inspector?.Map is CodeMap map && (how != Transfer.Plain || address == null || map.At(pc).Symbol != map.At(address.Value).Symbol))
             {
                 il.Op(Emitter.Helpers).Constant(pc);
                 (address is uint known ? il.Constant(known) : il.Get(target).Op(And, ~1u))

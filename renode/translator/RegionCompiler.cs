@@ -66,7 +66,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             il.SwitchOnBlock(region.Blocks.Select(block => blocks[block.Start]).ToArray());
             region.Blocks.ForEach(EmitBlock);
             EmitIndirectJump();
-            while (rarePaths.TryDequeue(out Action emit))
+            while (rarePaths.TryDequeue(out Action? emit))
             {
                 emit();
             }

@@ -45,15 +45,15 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
     }
 
-    /// <summary>The calls that translated code makes. It is the first argument of every region's method.</summary>
+    /// <summary>The calls that translated code makes. It is the first argument of every region's method. Code calls an inspector only if it was made for one.</summary>
     internal sealed unsafe class RegionHelpers
     {
         private readonly FlashCache cache;
         private readonly Bus bus;
         private readonly MemoryMap map;
-        private readonly CallTree tree;
-        private readonly Profiler profiler;
-        private readonly LeakFinder leakFinder;
+        private readonly CallTree? tree;
+        private readonly Profiler? profiler;
+        private readonly LeakFinder? leakFinder;
 
         public RegionHelpers(Core core)
         {
@@ -65,13 +65,13 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public void Miss(uint address, int endsInCycles) => cache.Miss(address, endsInCycles);
 
         [MethodImpl(MethodImplOptions.NoInlining)]
-        public void ProfiledMiss(uint address, int endsInCycles) => profiler.ReadFlash(address, endsInCycles, isCountedMiss: true);
+        public void ProfiledMiss(uint address, int endsInCycles) => profiler!.ReadFlash(address, endsInCycles, isCountedMiss: true);
 
         [MethodImpl(MethodImplOptions.NoInlining)]
-        public void Move(uint from, uint to, Transfer how) => tree.Move(from, to, how);
+        public void Move(uint from, uint to, Transfer how) => tree!.Move(from, to, how);
 
         [MethodImpl(MethodImplOptions.NoInlining)]
-        public void FollowSecrets(uint pc, long instruction) => leakFinder.Before(pc, Unsafe.As<long, Instruction>(ref instruction));
+        public void FollowSecrets(uint pc, long instruction) => leakFinder!.Before(pc, Unsafe.As<long, Instruction>(ref instruction));
 
         /// <summary>Charges for an aligned read of flash or ROM and locates it. Null for any other read.</summary>
         [MethodImpl(MethodImplOptions.NoInlining)]

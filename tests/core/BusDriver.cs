@@ -41,7 +41,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        private static object Perform(Cpu cpu, Uart uart, MemoryStream heard, string command, uint[] numbers)
+        private static object? Perform(Cpu cpu, Uart uart, MemoryStream heard, string command, uint[] numbers)
         {
             Core core = cpu.Core;
             switch (command)
@@ -76,7 +76,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             .Append((Title: "PPB", new SystemControlSpace(cpu.Core).Registers))
             .ToDictionary(block => block.Title, block => block.Registers.All.ToDictionary(register => register.Name, Describe));
 
-        private static object Describe(Register register) => register.LackedFeature != null ? null : register.Fields.ToDictionary(
+        private static object? Describe(Register register) => register.LackedFeature != null ? null : register.Fields.ToDictionary(
             field => field.Name, field => new { mask = field.Mask, treatment = field.Treatment.ToString().ToLowerInvariant(), reason = field.Reason });
     }
 }
