@@ -28,7 +28,7 @@ results: $(ENV) ## Renew docs/results.md and fit's table, measuring whatever has
 	$(BIN)/pqpico tabulate $(ARGS)
 
 golden: $(ENV) ## Renew the model's golden counts, after raising its revision in renode/timing.toml
-	$(BIN)/python tests/golden/counts.py
+	$(BIN)/python tests/renode/golden/counts.py
 
 report: $(ENV) ## Write the newest run's report again
 	$(BIN)/pqpico report runs/latest $(ARGS)
@@ -48,14 +48,15 @@ lint: $(ENV) build/renode ## Lint and type-check only
 	cp -R hw-validation build/typed/pqpico/hw_validation
 	cp -R robot/keywords build/typed/pqpico/keywords
 	cd build/typed && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache --package pqpico
+	cd build/typed && ../../$(BIN)/lint-imports ../../pyproject.toml --no-cache --no-logo
 	$(BIN)/robocop check robot tests
-	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)
 	for folder in renode tests; do $(DOTNET) format whitespace $$folder --folder --verify-no-changes || exit; done
 
 format: $(ENV) build/renode ## Format the Python, the C and the C#
 	$(BIN)/ruff check --select I --fix
 	$(BIN)/ruff format
-	$(BIN)/clang-format -i $(C_FILES)
+	@$(BIN)/clang-format -i $(C_FILES)
 	for folder in renode tests; do $(DOTNET) format whitespace $$folder --folder || exit; done
 
 csharp: build/renode ## Build the model as an editor does, from renode/PqPico.csproj

@@ -9,12 +9,12 @@ from contextlib import suppress
 from typing import TypeVar
 
 from pqpico import tools
-from pqpico.build.image import Image
 from pqpico.catalog.model import Frozen
 from pqpico.errors import CheckError, InputError, MissingError
 from pqpico.hw_validation.links import NoPortError, SerialLink
 from pqpico.hw_validation.rig import Rig
 from pqpico.hw_validation.usb import Bootloader, Running, Usb
+from pqpico.images.image import Image
 from pqpico.protocol.frames import Type
 from pqpico.protocol.session import Session
 

@@ -5,11 +5,11 @@ import secrets
 import time
 
 from pqpico import cache
-from pqpico.build.image import Image
 from pqpico.errors import MissingError
 from pqpico.hw_validation.links import LinkLostError, NoPortError, SerialLink
 from pqpico.hw_validation.packing import pack
 from pqpico.hw_validation.rig import Rig
+from pqpico.images.image import Image
 from pqpico.protocol.frames import Type
 from pqpico.protocol.messages import Greeting
 from pqpico.protocol.session import RebootedError, Session, SilenceError

@@ -4,8 +4,8 @@ import hashlib
 import struct
 from pathlib import Path
 
-from pqpico.build.image import Image
-from pqpico.build.program import FLASH
+from pqpico.images.image import Image
+from pqpico.images.program import FLASH
 from pqpico.protocol.messages import FLASH_INPUTS_OFFSET
 
 # A block's magic numbers, flags and family are those of the image's own first block.

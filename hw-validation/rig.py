@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from pqpico.build.image import Image
+from pqpico.images.image import Image
 
 
 class Rig(ABC):

@@ -6,13 +6,13 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from pqpico import cache
-from pqpico.build.image import Image
-from pqpico.build.program import Program
 from pqpico.hw_validation.rig import Rig
+from pqpico.images.image import Image
+from pqpico.images.program import Program
 from pqpico.simulator import platform
 from pqpico.simulator.machine import Machine
-from pqpico.simulator.timing import TimingModel
 from pqpico.sources import node, pins
+from pqpico.timing import TimingModel
 
 
 class Rp2040js(Rig):

@@ -11,12 +11,59 @@ from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 
 MOVED_MODULES: dict[str, str] = {
+    "pqpico.analysis.calibration": "pqpico.analysis.judging.calibration",
+    "pqpico.analysis.claims": "pqpico.analysis.judging.claims",
+    "pqpico.analysis.code_sizes": "pqpico.api.code_sizes",
+    "pqpico.analysis.compare": "pqpico.analysis.judging.compare",
+    "pqpico.analysis.compare_markdown": "pqpico.analysis.presenting.compare_markdown",
+    "pqpico.analysis.costs": "pqpico.analysis.statistics.costs",
+    "pqpico.analysis.energy": "pqpico.analysis.statistics.energy",
+    "pqpico.analysis.export": "pqpico.analysis.presenting.export",
+    "pqpico.analysis.fit": "pqpico.analysis.judging.fit",
+    "pqpico.analysis.importing": "pqpico.analysis.reading.importing",
+    "pqpico.analysis.links": "pqpico.links",
+    "pqpico.analysis.logs": "pqpico.analysis.reading.logs",
+    "pqpico.analysis.messages": "pqpico.analysis.statistics.messages",
+    "pqpico.analysis.printed": "pqpico.analysis.judging.printed",
+    "pqpico.analysis.reconcile": "pqpico.analysis.judging.reconcile",
+    "pqpico.analysis.report": "pqpico.analysis.presenting.report",
+    "pqpico.analysis.results_page": "pqpico.analysis.presenting.results_page",
+    "pqpico.analysis.runs": "pqpico.analysis.reading.runs",
+    "pqpico.analysis.shipped": "pqpico.analysis.statistics.shipped",
+    "pqpico.analysis.signing": "pqpico.analysis.statistics.signing",
+    "pqpico.analysis.stats": "pqpico.analysis.statistics.stats",
+    "pqpico.analysis.summary": "pqpico.analysis.statistics.summary",
+    "pqpico.analysis.tail": "pqpico.analysis.statistics.tail",
+    "pqpico.build.elf": "pqpico.images.elf",
+    "pqpico.build.footprint": "pqpico.images.footprint",
+    "pqpico.build.image": "pqpico.images.image",
+    "pqpico.build.program": "pqpico.images.program",
+    "pqpico.build.settings": "pqpico.images.settings",
+    "pqpico.build.uf2": "pqpico.images.uf2",
+    "pqpico.campaign.judging": "pqpico.calls.judging",
+    "pqpico.campaign.plan": "pqpico.calls.plan",
+    "pqpico.campaign.round_trip": "pqpico.calls.round_trip",
+    "pqpico.campaign.scope": "pqpico.calls.scope",
+    "pqpico.hw_validation.replay": "pqpico.campaign.replay",
+    "pqpico.inspection.exports": "pqpico.analysis.presenting.profile_exports",
+    "pqpico.inspection.flame": "pqpico.analysis.presenting.flame",
+    "pqpico.inspection.page": "pqpico.analysis.presenting.profile_page",
+    "pqpico.inspection.profile": "pqpico.runs.profile",
+    "pqpico.inspection.tables": "pqpico.analysis.presenting.profile_tables",
+    "pqpico.simulator.timing": "pqpico.timing",
 }
 """Old name to new. A package takes its modules with it."""
 
 MOVED_NAMES: dict[str, dict[str, str]] = {
+    "pqpico.probes": {
+        "build_image": "pqpico.calls.probing.build_image",
+        "run": "pqpico.calls.probing.run_probes",
+    },
 }
 """For each module, by its present name: the names that have left it, and where each is now."""
+
+
+_HAVE_LOST_NAMES = {*MOVED_NAMES, *(old.rpartition(".")[0] for old in MOVED_MODULES)}
 
 
 def install() -> None:
@@ -30,7 +77,7 @@ class _Finder:
         for old, new in MOVED_MODULES.items():
             if name == old or name.startswith(f"{old}."):
                 return ModuleSpec(name, _Alias(new + name.removeprefix(old)))  # type: ignore[arg-type]
-        if name in MOVED_NAMES and (spec := PathFinder.find_spec(name, path)) and spec.loader:
+        if name in _HAVE_LOST_NAMES and (spec := PathFinder.find_spec(name, path)) and spec.loader:
             create_module = spec.loader.create_module
 
             def with_moved_names(spec: ModuleSpec) -> ModuleType:
@@ -57,7 +104,9 @@ class _Alias:
 
 
 def _moved(module: str, attribute: str) -> object:
-    if attribute not in MOVED_NAMES[module]:
+    if f"{module}.{attribute}" in MOVED_MODULES:
+        return importlib.import_module(f"{module}.{attribute}")
+    if attribute not in MOVED_NAMES.get(module, ()):
         raise AttributeError(f"module {module!r} has no attribute {attribute!r}")
     home, _, name = MOVED_NAMES[module][attribute].rpartition(".")
     return getattr(importlib.import_module(home), name)

@@ -1,9 +1,9 @@
 """What the user is told when the firmware reports a fault."""
 
-from pqpico.build.image import ImageRecord
-from pqpico.build.program import SRAM
-from pqpico.build.settings import MAIN_SRAM_BYTES
 from pqpico.errors import CheckError
+from pqpico.images.image import ImageRecord
+from pqpico.images.program import SRAM
+from pqpico.images.settings import MAIN_SRAM_BYTES
 from pqpico.protocol.messages import FaultCause, Greeting, Request
 from pqpico.runs.record import Misfit
 from pqpico.runs.samples import DOES_NOT_FIT

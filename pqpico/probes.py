@@ -5,39 +5,16 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from pqpico import resources
-from pqpico.build.builder import build
-from pqpico.build.elf import Elf
-from pqpico.build.image import Image
-from pqpico.build.settings import BuildSettings
-from pqpico.catalog.manifest import Manifest
-from pqpico.catalog.model import Field, Frozen, Implementation, Operation, Scheme, Values
-from pqpico.errors import CheckError
-from pqpico.protocol.messages import Request
+from pqpico import resources, timing
+from pqpico.catalog.model import Frozen
 from pqpico.runs.record import ProbeReading
-from pqpico.simulator import timing
-from pqpico.simulator.timing import TimingModel
-from pqpico.target import Call, Target, deadline_us
+from pqpico.timing import TimingModel
 
 REPEATS = 100
 
-_FOLDER = resources.FIRMWARE / "probes"
-_BASELINE = "empty"
+FOLDER = resources.FIRMWARE / "probes"
 _SETS_THE_PHASE = "even_miss"
 """An image that has this probe starts each one on an edge of the flash clock."""
-
-
-def _operation(name: str, input_bytes: int = 0, output_bytes: int = 0) -> Operation:
-    def fields(field: str, length: int) -> tuple[Field, ...]:
-        return (Field(name=field, min_bytes=length, max_bytes=length),) if length else ()
-
-    inputs, outputs = fields("words", input_bytes), fields("readings", output_bytes)
-    return Operation(name=name, inputs=inputs, outputs=outputs, typical_ms=1, paper_runs=1)
-
-
-# The silicon suite's programs, which share the image.
-MEMCPY = _operation("memcpy", input_bytes=16)
-INTERRUPT = _operation("interrupt", output_bytes=8)
 
 
 class Probe(Frozen):
@@ -81,56 +58,7 @@ class Verdict:
 
 @functools.cache
 def table() -> dict[str, Probe]:
-    return {name: Probe(**entry) for name, entry in tomllib.loads((_FOLDER / "probes.toml").read_text()).items()}
-
-
-def build_image(clock_mhz: int) -> Image:
-    scheme = Scheme(
-        name="timing",
-        family="probes",
-        kind="probe",
-        standard="",
-        oracle="",
-        nist_level=None,
-        nistkat_sha256=None,
-        # The harness's buffers are sized from these.
-        operations={operation.name: operation for operation in (_operation(_BASELINE), MEMCPY, INTERRUPT)},
-    )
-    manifest = Manifest(files=("probes.S",), includes=("{pico-sdk}/src/rp2040/hardware_regs/include",))
-    return build([Implementation(scheme, "probes", _FOLDER, manifest)], BuildSettings(clock_mhz=clock_mhz))[0]
-
-
-def run(target: Target) -> dict[str, ProbeReading]:
-    """On a target that has a probes' image loaded. An older image gives the probes that it has."""
-
-    def call(name: str) -> Call:
-        return call_on(target, _operation(name), {})
-
-    def beyond(count: int | None, baseline_count: int | None) -> int | None:
-        return None if count is None or baseline_count is None else count - baseline_count
-
-    baseline, present = call(_BASELINE), operations_of(target.image)
-    calls = {name: call(name) for name in table() if name in present}
-    return {
-        name: ProbeReading(
-            cycles=beyond(item.cycles, baseline.cycles),
-            xip_accesses=beyond(item.xip_accesses, baseline.xip_accesses),
-            xip_misses=beyond(item.xip_misses, baseline.xip_misses),
-        )
-        for name, item in calls.items()
-    }
-
-
-def operations_of(image: Image) -> set[str]:
-    return {name.removeprefix("pq_run_") for name in Elf(image.elf).symbols if name.startswith("pq_run_")}
-
-
-def call_on(target: Target, operation: Operation, inputs: Values) -> Call:
-    """One cold call of a program in the probes' image."""
-    call = target.call(Request(operation, inputs, warm=False, deadline_us=deadline_us(operation, 125)))
-    if call.cycles is None:
-        raise CheckError(f"The probe {operation.name} was not timed.")
-    return call
+    return {name: Probe(**entry) for name, entry in tomllib.loads((FOLDER / "probes.toml").read_text()).items()}
 
 
 def judge(readings: Mapping[str, ProbeReading], model: TimingModel) -> list[Verdict]:

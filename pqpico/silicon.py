@@ -1,17 +1,15 @@
-"""The silicon suite: our programs that repeat published measurements of real RP2040s, and those measurements."""
+"""Published measurements of real RP2040s, and the verdict on our programs that repeat them."""
 
 import functools
-import struct
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from pydantic import Field
 
-from pqpico import probes, resources
+from pqpico import resources
 from pqpico.catalog.model import Frozen
 from pqpico.probes import REPEATS, Verdict
-from pqpico.target import Target
 
 _MOST_ERROR = 0.001
 _MOST_TIMER_STEPS = 2
@@ -27,11 +25,6 @@ class CopyTable(Frozen):
     step_cycles: float
     empty_cycles: float
     cells: list[tuple[int, int, int, float]]
-
-    def measure(self, target: Target, size: int, source_offset: int = 0, destination_offset: int = 0) -> int:
-        """The cycles of all 100 calls and their loop."""
-        words = struct.pack("<4I", self.address + source_offset, self.stride_bytes, size, destination_offset)
-        return probes.call_on(target, probes.MEMCPY, {"words": words}).cycles or 0
 
     def tolerance_cycles(self, published_cycles: float) -> float:
         """For one call."""
@@ -67,21 +60,6 @@ def published() -> Published:
     return Published(**tomllib.loads((resources.FIRMWARE / "probes/silicon.toml").read_text()))
 
 
-def run(target: Target) -> dict[str, int]:
-    """The cycles of each figure, on a target that has a probes' image loaded. Empty if that image has no such suite."""
-    if probes.MEMCPY.name not in probes.operations_of(target.image):
-        return {}
-    readings = {}
-    for memory, table in published().memcpy.tables.items():
-        loop_cycles = table.measure(target, size=0)
-        for size, source, destination, _ in table.cells:
-            cycles = table.measure(target, size, source, destination)
-            readings[_copy_name(memory, size, source, destination)] = cycles - loop_cycles
-    both = probes.call_on(target, probes.INTERRUPT, {}).outputs["readings"]
-    readings["interrupt_next"], readings["interrupt_handler"] = struct.unpack("<2I", both)
-    return readings
-
-
 def judge(readings: Mapping[str, int]) -> list[Verdict]:
     """Against the published figures, which are each verdict's `expected_cycles`."""
     return [
@@ -104,7 +82,7 @@ def _figures() -> Iterator[_Figure]:
     for memory, table in memcpy.tables.items():
         for size, source, destination, cycles in table.cells:
             yield _Figure(
-                _copy_name(memory, size, source, destination),
+                copy_name(memory, size, source, destination),
                 f"{REPEATS} copies of size {size} from {table.title} ({memcpy.credit})",
                 round(REPEATS * (cycles - table.empty_cycles)),
                 REPEATS * table.tolerance_cycles(cycles),
@@ -116,5 +94,5 @@ def _figures() -> Iterator[_Figure]:
         yield _Figure(name, f"{description} ({interrupt.credit})", cycles)
 
 
-def _copy_name(memory: str, size: int, source_offset: int, destination_offset: int) -> str:
+def copy_name(memory: str, size: int, source_offset: int, destination_offset: int) -> str:
     return f"memcpy_{memory}_{size}_{source_offset}_{destination_offset}"

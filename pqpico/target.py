@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from pqpico import faults
-from pqpico.build.elf import Elf
-from pqpico.build.image import Image
 from pqpico.catalog import Operation, Values
 from pqpico.errors import CheckError, InputError
+from pqpico.images.elf import Elf
+from pqpico.images.image import Image
 from pqpico.protocol import counters
 from pqpico.protocol.frames import Type
 from pqpico.protocol.messages import (

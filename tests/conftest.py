@@ -8,9 +8,9 @@ from pqpico import cache, tools
 from pqpico.simulator import execution
 from pqpico.simulator.machine import Machine
 from pqpico.simulator.target import Simulator
-from pqpico.simulator.timing import TimingModel
 from pqpico.sources import toolchain
-from tests.chip import opened as opened_chip
+from pqpico.timing import TimingModel
+from tests.renode.chip import opened as opened_chip
 from tests.support import ROOT, pqpico
 
 RELEASE = "276c980"

@@ -3,13 +3,13 @@
 import random
 
 from pqpico import catalog
-from pqpico.analysis import tail
-from pqpico.build.image import ImageRecord, Sizes
-from pqpico.build.settings import BuildSettings
+from pqpico.analysis.statistics import tail
+from pqpico.images.image import ImageRecord, Sizes
+from pqpico.images.settings import BuildSettings
 from pqpico.runs.folder import Run
 from pqpico.runs.record import Checks, RunRecord
 from pqpico.runs.samples import Sample
-from pqpico.simulator.timing import TimingModel
+from pqpico.timing import TimingModel
 
 SCHEMES = {item.scheme.name: item.scheme for item in catalog.load()}
 

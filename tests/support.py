@@ -9,9 +9,9 @@ from pathlib import Path
 
 from pqpico import catalog
 from pqpico.build.builder import build
-from pqpico.build.settings import BuildSettings
-from pqpico.campaign.judging import request_for
-from pqpico.campaign.plan import Planner
+from pqpico.calls.judging import request_for
+from pqpico.calls.plan import Planner
+from pqpico.images.settings import BuildSettings
 from pqpico.runs.record import Campaign
 
 TESTS = Path(__file__).parent

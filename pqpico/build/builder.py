@@ -14,16 +14,16 @@ from pathlib import Path
 from pqpico import cache, resources, saves, tools
 from pqpico.build import armv6m, keccak, linking, parts, placement, sdk, sections
 from pqpico.build.compiling import WARNINGS, Compiled, Unit, compile_unit
-from pqpico.build.elf import Elf
-from pqpico.build.image import Image, ImageRecord
 from pqpico.build.linking import DoesNotFitError
 from pqpico.build.objects import Section, kept_sections, read_sections
 from pqpico.build.recipe import HARNESS, Recipe, portable
 from pqpico.build.sdk import sdk_options
-from pqpico.build.settings import BuildSettings
 from pqpico.catalog import Implementation
 from pqpico.errors import InputError
 from pqpico.files import digest_of, file_digest, files_below, tree_digest, write_atomically
+from pqpico.images.elf import Elf
+from pqpico.images.image import Image, ImageRecord
+from pqpico.images.settings import BuildSettings
 from pqpico.sources import picotool, pins, toolchain
 from pqpico.sources.source import Source
 

@@ -7,15 +7,15 @@ from typing import Literal
 
 from pqpico import resources, tools
 from pqpico.build.compiling import TARGET
-from pqpico.build.elf import Elf
-from pqpico.build.image import Sizes
-from pqpico.build.program import FLASH
 from pqpico.build.recipe import Recipe
 from pqpico.build.sdk import Sdk
 from pqpico.build.sections import HOMES
-from pqpico.build.settings import MAIN_SRAM_BYTES, BuildSettings
 from pqpico.catalog import Implementation
 from pqpico.errors import InputError
+from pqpico.images.elf import Elf
+from pqpico.images.image import Sizes
+from pqpico.images.program import FLASH
+from pqpico.images.settings import MAIN_SRAM_BYTES, BuildSettings
 from pqpico.sources.toolchain import Toolchain
 
 SCRIPT = resources.FIRMWARE / "harness/image.ld"

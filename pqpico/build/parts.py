@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from pqpico import resources, tools
-from pqpico.build.footprint import Footprint, tabulate
 from pqpico.build.linking import ARCHIVE
 from pqpico.build.objects import Kept, Section, Symbol, kept_sections, string_at
 from pqpico.build.recipe import Recipe
 from pqpico.build.sdk import Sdk
 from pqpico.build.sections import home_of
 from pqpico.files import digest_of
+from pqpico.images.footprint import Footprint, tabulate
 from pqpico.sources.toolchain import Toolchain
 
 _IDENTITY_BYTES = 6

@@ -7,12 +7,12 @@ from pathlib import Path
 from pqpico import resources
 from pqpico.build import keccak
 from pqpico.build.compiling import TARGET, WARNINGS, Unit
-from pqpico.build.settings import BuildSettings
 from pqpico.catalog import Implementation
 from pqpico.catalog.foreign import Unusable
 from pqpico.catalog.paths import Resolver
 from pqpico.errors import InputError
 from pqpico.files import digest_of
+from pqpico.images.settings import BuildSettings
 from pqpico.protocol import messages
 from pqpico.sources.source import Located, Source
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pqpico import tools
-from pqpico.build.elf import Elf
 from pqpico.build.objects import Section
-from pqpico.build.settings import BuildSettings
 from pqpico.errors import InputError
+from pqpico.images.elf import Elf
+from pqpico.images.settings import BuildSettings
 from pqpico.sources.toolchain import Toolchain
 
 

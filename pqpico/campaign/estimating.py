@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from pqpico.campaign import scope
+from pqpico.calls import scope
 from pqpico.catalog import Implementation, Scheme
 from pqpico.errors import InputError
 from pqpico.runs.record import Campaign, Shard

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from pqpico.build.image import ImageRecord
-from pqpico.campaign import judging
-from pqpico.campaign.judging import Outcome
+from pqpico.calls import judging
+from pqpico.calls.judging import Outcome
 from pqpico.faults import CallError
+from pqpico.images.image import ImageRecord
 from pqpico.oracles.base import Oracle
 from pqpico.protocol.messages import Request
 from pqpico.runs.cases import Case

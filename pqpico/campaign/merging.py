@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 
-from pqpico.build.image import Image
 from pqpico.campaign import finishing, robot_results
 from pqpico.errors import InputError
+from pqpico.images.image import Image
 from pqpico.runs.folder import Run, now
 from pqpico.runs.record import RunRecord
 

@@ -13,10 +13,10 @@ from pathlib import Path
 from robot import result, running
 
 from pqpico import resources
-from pqpico.build.image import ImageRecord
 from pqpico.campaign import job
 from pqpico.catalog import Scheme
 from pqpico.catalog.selection import squash
+from pqpico.images.image import ImageRecord
 from pqpico.runs.record import RunRecord
 
 TOP_SUITE = "pqpico"

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from pqpico.build.image import Image
-from pqpico.campaign.plan import Planner
-from pqpico.campaign.round_trip import judge_for
+from pqpico.calls.plan import Planner
+from pqpico.calls.round_trip import judge_for
 from pqpico.campaign.runner import ERRORS
 from pqpico.catalog import Scheme
 from pqpico.catalog.kernels import KernelScheme
 from pqpico.errors import PqpicoError
+from pqpico.images.image import Image
 from pqpico.runs.cases import Case, Stored, write
 from pqpico.runs.record import Campaign
 from pqpico.simulator.target import Simulator

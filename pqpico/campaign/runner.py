@@ -12,10 +12,11 @@ from robot.api import ExecutionResult
 from robot.result import TestSuite
 
 from pqpico import cache
-from pqpico.build.image import ImageRecord
-from pqpico.campaign import estimating, finishing, job, judging, parallel
-from pqpico.campaign.round_trip import judge_name
+from pqpico.calls import judging
+from pqpico.calls.round_trip import judge_name
+from pqpico.campaign import estimating, finishing, job, parallel
 from pqpico.errors import CheckError, InputError, MissingError, PqpicoError
+from pqpico.images.image import ImageRecord
 from pqpico.runs.folder import Run
 from pqpico.runs.record import Checks, Misfit
 

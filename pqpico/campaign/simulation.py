@@ -7,22 +7,22 @@ from collections.abc import Iterable, Sequence
 from importlib import metadata
 from pathlib import Path
 
-from pqpico import __version__, cache, probes, resources, tools
+from pqpico import __version__, cache, resources, timing, tools
 from pqpico.build.builder import build_each
-from pqpico.build.image import Image
 from pqpico.build.linking import DoesNotFitError
-from pqpico.build.settings import BuildSettings
-from pqpico.campaign import planning, scope
+from pqpico.calls import probing, scope
+from pqpico.calls.round_trip import judge_name
+from pqpico.calls.scope import with_work
+from pqpico.campaign import planning
 from pqpico.campaign.job import TargetSpec
-from pqpico.campaign.round_trip import judge_name
-from pqpico.campaign.scope import with_work
 from pqpico.catalog import Implementation, Scheme, shared_schemes
 from pqpico.faults import MisfitError
+from pqpico.images.image import Image
+from pqpico.images.settings import BuildSettings
 from pqpico.runs.cases import Case
 from pqpico.runs.folder import Run, now
 from pqpico.runs.record import Campaign, Misfit, RunRecord, Shard
 from pqpico.simulator import platform as rp2040
-from pqpico.simulator import timing
 from pqpico.simulator.target import Simulator
 from pqpico.sources import pins, renode
 
@@ -121,7 +121,7 @@ def create_run(
     builds = [settings] if isinstance(settings, BuildSettings) else settings
     scope.check_size(implementations, campaign, len(builds))
     images, misfits = build_all(implementations, builds, campaign)
-    probe_image = probes.build_image(builds[0].clock_mhz)
+    probe_image = probing.build_image(builds[0].clock_mhz)
     record = describe(implementations, images, campaign, seed, model, builds[0].clock_mhz)
     record.probes, record.does_not_fit, record.shard = probe_image.record, misfits, shard
 

@@ -14,7 +14,7 @@ from pqpico.cli.executing import print_verdicts
 from pqpico.errors import CheckError, InputError
 
 if TYPE_CHECKING:
-    from pqpico.analysis.reconcile import Reconciliation, Row, Step
+    from pqpico.analysis.judging.reconcile import Reconciliation, Row, Step
 
 
 def report(
@@ -38,9 +38,9 @@ def report(
     ] = None,
 ) -> None:
     """Write one HTML file that works offline."""
-    from pqpico.analysis import report as html
-    from pqpico.analysis.report.contents import Options
-    from pqpico.analysis.runs import PAPER, open_run
+    from pqpico.analysis.presenting import report as html
+    from pqpico.analysis.presenting.report.contents import Options
+    from pqpico.analysis.reading.runs import PAPER, open_run
     from pqpico.runs.folder import LATEST
 
     options = Options(device.supply(voltage, current, battery or ()))
@@ -71,8 +71,8 @@ def import_logs(
     as_json: o.Json = False,
 ) -> None:
     """Make a run from someone else's log or CSV."""
-    from pqpico.analysis import importing
-    from pqpico.analysis.summary import summarise
+    from pqpico.analysis.reading import importing
+    from pqpico.analysis.statistics.summary import summarise
 
     if problem := limits.IMPORT_CLOCK_MHZ.problem(clock):
         raise InputError(f"--clock {problem}. Give it in MHz, such as 125.")
@@ -99,8 +99,8 @@ def reconcile(
     as_json: o.Json = False,
 ) -> None:
     """Compare simulated cycles with measured ones."""
-    from pqpico.analysis import reconcile as analysis
-    from pqpico.analysis.runs import open_run
+    from pqpico.analysis.judging import reconcile as analysis
+    from pqpico.analysis.reading.runs import open_run
 
     limits.TOLERANCE_PERCENT.check("--tolerance", tolerance)
     result = analysis.reconcile(open_run(simulated), open_run(measured))

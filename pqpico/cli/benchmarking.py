@@ -27,11 +27,11 @@ def bench(
 ) -> None:
     """Measure the simulator's own speed on ML-DSA-65 signing, beside rp2040js and Renode's untimed core."""
     from pqpico.build.builder import build
-    from pqpico.build.settings import BuildSettings
-    from pqpico.campaign.judging import request_for
-    from pqpico.campaign.plan import Planner
+    from pqpico.calls.judging import request_for
+    from pqpico.calls.plan import Planner
     from pqpico.hw_validation.board import Board
     from pqpico.hw_validation.stand_ins import Rp2040js
+    from pqpico.images.settings import BuildSettings
     from pqpico.runs.record import Campaign
     from pqpico.simulator.stock import StockCore
     from pqpico.simulator.target import Simulator
@@ -111,7 +111,7 @@ def bench(
 
 
 def _bench_inspection(implementation: catalog.Implementation, requests: "Sequence[Request]") -> None:
-    from pqpico.build.settings import BuildSettings
+    from pqpico.images.settings import BuildSettings
     from pqpico.inspection.cost import costs
     from pqpico.inspection.subject import Subject
     from pqpico.simulator.target import Simulator

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument
 
 from pqpico import catalog, limits
-from pqpico.build.settings import BuildSettings
 from pqpico.catalog import Field, Operation, Scheme, Values
 from pqpico.cli import options as o
 from pqpico.cli import output
 from pqpico.errors import InputError, suggestion
 from pqpico.files import decode_text, read_input
+from pqpico.images.settings import BuildSettings
 from pqpico.protocol.messages import MOST_COIN_BYTES, Request
 from pqpico.runs.samples import DOES_NOT_FIT
 
@@ -115,7 +115,7 @@ def _print_misfit(misfit: "Misfit", as_json: bool) -> None:
 
 def read_inputs(scheme: Scheme, operation: Operation, assignments: list[str], seed: int) -> Values:
     """Coins that are left out come from the seed, and a context that is left out is empty."""
-    from pqpico.campaign.plan import reader
+    from pqpico.calls.plan import reader
     from pqpico.oracles import oracle_for
 
     values: Values = {}

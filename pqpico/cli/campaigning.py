@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict
 
-from pqpico.analysis import report
-from pqpico.analysis.reconcile import reconcile
-from pqpico.analysis.runs import build_labels
-from pqpico.analysis.summary import Figures
+from pqpico.analysis.judging.reconcile import reconcile
+from pqpico.analysis.presenting import report
+from pqpico.analysis.reading.runs import build_labels
+from pqpico.analysis.statistics.summary import Figures
 from pqpico.campaign import runner
 from pqpico.campaign.job import TargetSpec
 from pqpico.cli import output

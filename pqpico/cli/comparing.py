@@ -34,10 +34,10 @@ def compare(
     as_json: o.Json = False,
 ) -> None:
     """Fail if cycles, stack, heap, static RAM or flash got worse. Prints Markdown."""
-    from pqpico.analysis import compare as analysis
-    from pqpico.analysis import compare_markdown
-    from pqpico.analysis.runs import open_run
-    from pqpico.analysis.summary import summarise
+    from pqpico.analysis.judging import compare as analysis
+    from pqpico.analysis.presenting import compare_markdown
+    from pqpico.analysis.reading.runs import open_run
+    from pqpico.analysis.statistics.summary import summarise
 
     if limits.TOLERANCE_PERCENT.check("--tolerance", tolerance) <= -100:
         raise InputError(f"--tolerance is {tolerance:g}, and must be a percentage above -100.")

@@ -6,7 +6,7 @@ from typing import Annotated, TypeVar
 from typer import Option
 
 from pqpico import limits, units
-from pqpico.analysis.energy import BATTERIES, Battery, Supply
+from pqpico.analysis.statistics.energy import BATTERIES, Battery, Supply
 from pqpico.cli import options as o
 from pqpico.errors import InputError
 

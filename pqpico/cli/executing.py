@@ -58,8 +58,8 @@ def execute(
     declarations: shown.DeclarationFiles = None,
 ) -> None:
     """Run any RP2040 firmware until a breakpoint, and show what it prints on UART0."""
-    from pqpico.inspection.profile import Profile
     from pqpico.inspection.program import ProgramInspection
+    from pqpico.runs.profile import Profile
     from pqpico.simulator import execution
     from pqpico.simulator.machine import Machine
 
@@ -134,14 +134,15 @@ def execute(
 def probe(multiplier: o.Multiplier = 1, flash_wait_states: o.FlashWaitStates = None, as_json: o.Json = False) -> None:
     """Run the timing probes in the simulator, against the manuals' counts and published silicon."""
     from pqpico import probes, silicon
+    from pqpico.calls import probing
     from pqpico.simulator.target import Simulator
 
-    model, image = o.timing_model(multiplier, flash_wait_states), probes.build_image(clock_mhz=125)
+    model, image = o.timing_model(multiplier, flash_wait_states), probing.build_image(clock_mhz=125)
     with Simulator(model) as simulator:
         simulator.load(image)
-        verdicts = probes.judge(probes.run(simulator), model)
+        verdicts = probes.judge(probing.run_probes(simulator), model)
         if not model.is_projection:
-            verdicts += silicon.judge(silicon.run(simulator))
+            verdicts += silicon.judge(probing.run_silicon_suite(simulator))
     output.print_json(list(map(asdict, verdicts))) if as_json else print_verdicts(verdicts)
     if broken := [verdict.probe for verdict in verdicts if verdict.outcome != "holds"]:
         raise CheckError(f"The model departs from the manuals or from published silicon in: {', '.join(broken)}.")

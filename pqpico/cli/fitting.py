@@ -6,15 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from pqpico import limits, units
-from pqpico.analysis import links
+from pqpico import limits, links, units
 from pqpico.cli import options as o
 from pqpico.cli import output
 from pqpico.cli.device import Current, Voltage, positive, supply
 from pqpico.errors import CheckError, InputError
 
 if TYPE_CHECKING:
-    from pqpico.analysis.fit import Answer, Device
+    from pqpico.analysis.judging.fit import Answer, Device
 
 _MOST_COMBINATIONS_SHOWN = 15
 
@@ -50,8 +49,8 @@ def fit(
     as_json: o.Json = False,
 ) -> None:
     """List what fits a device, and what stops the rest."""
-    from pqpico.analysis import fit as analysis
-    from pqpico.analysis import shipped
+    from pqpico.analysis.judging import fit as analysis
+    from pqpico.analysis.statistics import shipped
 
     if need and operation:
         raise InputError("Give --operation or --need, not both. --need names its own operations, as in sig:verify.")

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from pqpico import catalog
-from pqpico.build.settings import BuildSettings
 from pqpico.cli import options as o
 from pqpico.cli import output
+from pqpico.images.settings import BuildSettings
 
 if TYPE_CHECKING:
     from pqpico.handshake.measuring import Role
@@ -81,7 +81,7 @@ def handshake(
 
 
 def _print_role(side: str, role: "Role") -> None:
-    from pqpico.analysis.links import TITLES
+    from pqpico.links import TITLES
 
     problem = f", {role.status.replace('_', ' ')}: {role.reason}." if role.reason else ""
     print(f"\nThe chip as the {side}{problem}")

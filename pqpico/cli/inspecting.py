@@ -6,12 +6,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 from pqpico import catalog, limits
-from pqpico.build.settings import BuildSettings
 from pqpico.cli import inspection_output as shown
 from pqpico.cli import options as o
 from pqpico.cli import output
 from pqpico.cli.simulating import longest_message
 from pqpico.errors import CheckError, InputError, suggestion
+from pqpico.images.settings import BuildSettings
 
 
 @o.builds()
@@ -48,9 +48,9 @@ def profile(
     as_json: o.Json = False,
 ) -> None:
     """Show where the cycles of one call go."""
-    from pqpico.campaign import scope
-    from pqpico.inspection.profile import Profile
+    from pqpico.calls import scope
     from pqpico.inspection.subject import Subject
+    from pqpico.runs.profile import Profile
     from pqpico.runs.record import Campaign
     from pqpico.simulator.target import Simulator
 

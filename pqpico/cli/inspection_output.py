@@ -16,7 +16,7 @@ from pqpico.files import save
 if TYPE_CHECKING:
     from pqpico.inspection.constant_time import Verdict
     from pqpico.inspection.findings import Leaks
-    from pqpico.inspection.profile import Profile
+    from pqpico.runs.profile import Profile
 
 TOP_ROWS = 20
 SRAM_BUDGET = "16K"
@@ -61,12 +61,12 @@ class Files:
             Run.open(self.save)
 
     def write(self, profile: "Profile", old: "Profile | None") -> None:
-        from pqpico.inspection import exports, page
+        from pqpico.analysis.presenting import profile_exports, profile_page
 
         files: list[tuple[Path | None, Callable[[], str]]] = [
-            (self.html, lambda: page.render(profile, old)),
-            (self.callgrind, lambda: exports.callgrind(profile)),
-            (self.speedscope, lambda: exports.speedscope(profile)),
+            (self.html, lambda: profile_page.render(profile, old)),
+            (self.callgrind, lambda: profile_exports.callgrind(profile)),
+            (self.speedscope, lambda: profile_exports.speedscope(profile)),
             (self._saved_as(profile), profile.model_dump_json),
         ]
         contents = {path: render() for path, render in files if path is not None}
@@ -75,8 +75,8 @@ class Files:
             output.say(f"Wrote {path}")
 
     def _saved_as(self, profile: "Profile") -> Path | None:
-        from pqpico.inspection.profile import FOLDER
         from pqpico.runs.folder import Run
+        from pqpico.runs.profile import FOLDER
 
         if self.save is None or not self.save.is_dir():
             return self.save
@@ -89,28 +89,32 @@ class Files:
 
 
 def profile_json(profile: "Profile", old: "Profile | None") -> dict[str, object]:
-    from pqpico.inspection import tables
+    from pqpico.analysis.presenting import profile_tables
 
     if old is None:
         return profile.summary()
-    changes = {what: [item._asdict() for item in items] for what, items in tables.changes(old, profile).items()}
+    changes = {what: [item._asdict() for item in items] for what, items in profile_tables.changes(old, profile).items()}
     return profile.summary() | {"against": {"title": old.title, "image": old.image, "cycles": old.cycles, **changes}}
 
 
 def print_profile(profile: "Profile", old: "Profile | None", top: int, annotate: Sequence[str]) -> None:
-    from pqpico.inspection import tables
+    from pqpico.analysis.presenting import profile_tables
 
-    print(tables.headline(profile))
+    print(profile_tables.headline(profile))
     if annotate:
         _print_annotated(profile, annotate)
         return
-    long = (tables.functions(profile), tables.evictions(profile), *(tables.differences(old, profile) if old else ()))
+    long = (
+        profile_tables.functions(profile),
+        profile_tables.evictions(profile),
+        *(profile_tables.differences(old, profile) if old else ()),
+    )
     for table in (
-        tables.groups(profile),
+        profile_tables.groups(profile),
         long[0],
-        tables.stack(profile),
+        profile_tables.stack(profile),
         long[1],
-        tables.candidates(profile),
+        profile_tables.candidates(profile),
         *long[2:],
     ):
         rows = table.rows[: top or None] if table in long else table.rows
@@ -120,11 +124,11 @@ def print_profile(profile: "Profile", old: "Profile | None", top: int, annotate:
 
 
 def _print_annotated(profile: "Profile", patterns: Sequence[str]) -> None:
-    from pqpico.inspection import tables
+    from pqpico.analysis.presenting import profile_tables
     from pqpico.inspection.declarations import matches, names_function
-    from pqpico.inspection.profile import short_name
+    from pqpico.runs.profile import short_name
 
-    listing = tables.annotated(profile)
+    listing = profile_tables.annotated(profile)
     for pattern in patterns:
         names = [name for name in listing if matches(name, [pattern]) or names_function([pattern], short_name(name))]
         if not names:

@@ -6,12 +6,12 @@ from typing import Annotated
 from typer import Option
 
 from pqpico import catalog
-from pqpico.build.settings import BuildSettings
 from pqpico.catalog import Field
 from pqpico.catalog.foreign import Unusable
 from pqpico.cli import options as o
 from pqpico.cli import output
 from pqpico.errors import InputError
+from pqpico.images.settings import BuildSettings
 
 
 def list_schemes(selectors: o.Selectors = None, scheme_dir: o.SchemeDirs = None, as_json: o.Json = False) -> None:
@@ -66,8 +66,8 @@ def build(
 ) -> None:
     """Build images, and print their sizes and where they are."""
     from pqpico.build import builder
-    from pqpico.build.image import Image
     from pqpico.files import write_together
+    from pqpico.images.image import Image
 
     images = builder.build(catalog.select(catalog.load(scheme_dir or ()), selectors or ()), settings)
     if out:

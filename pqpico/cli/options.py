@@ -10,9 +10,9 @@ from typing import Annotated, Any, TypeVar
 from typer import Argument, CallbackParam, Option
 
 from pqpico import limits, units
-from pqpico.build.settings import DEFAULT_MESSAGE_BYTES, BuildSettings
 from pqpico.errors import InputError
-from pqpico.simulator.timing import TimingModel
+from pqpico.images.settings import DEFAULT_MESSAGE_BYTES, BuildSettings
+from pqpico.timing import TimingModel
 
 _Amount = TypeVar("_Amount", int, float)
 

@@ -16,7 +16,7 @@ from pqpico.cli import output
 from pqpico.errors import CheckError, MissingError
 
 if TYPE_CHECKING:
-    from pqpico.analysis.shipped import Results
+    from pqpico.analysis.statistics.shipped import Results
     from pqpico.runs.folder import Run
 
 _SECURE_BOOT_RUNS = 10
@@ -28,8 +28,9 @@ def tabulate(
     ] = None,
 ) -> None:
     """In a checkout: renew `fit`'s table and docs/results.md, measuring whatever has changed."""
-    from pqpico.analysis import results_page, shipped
-    from pqpico.analysis.runs import open_run
+    from pqpico.analysis.presenting import results_page
+    from pqpico.analysis.reading.runs import open_run
+    from pqpico.analysis.statistics import shipped
     from pqpico.files import write_together
 
     if resources.CHECKOUT is None:
@@ -43,7 +44,7 @@ def tabulate(
 
 def _stale(results: "Results") -> list[Implementation]:
     from pqpico.build.builder import build
-    from pqpico.build.settings import BuildSettings
+    from pqpico.images.settings import BuildSettings
 
     everything = catalog.load()
     stale = set(map(str, results.stale(image.record for image in build(everything, BuildSettings()))))
@@ -51,8 +52,9 @@ def _stale(results: "Results") -> list[Implementation]:
 
 
 def _measure(implementations: Sequence[Implementation]) -> Iterator["Run"]:
-    from pqpico.analysis import messages, results_page
-    from pqpico.campaign import scope
+    from pqpico.analysis.presenting import results_page
+    from pqpico.analysis.statistics import messages
+    from pqpico.calls import scope
     from pqpico.runs.folder import LATEST, Run
     from pqpico.runs.record import Campaign
 
@@ -82,8 +84,9 @@ def claims(
     as_json: o.Json = False,
 ) -> None:
     """Show the evidence for each point on which the paper and its own data disagree."""
-    from pqpico.analysis import claims as analysis
-    from pqpico.analysis import code_sizes, shipped
+    from pqpico.analysis.judging import claims as analysis
+    from pqpico.analysis.statistics import shipped
+    from pqpico.api import code_sizes
 
     findings = analysis.findings(shipped.costs_of(names or ()), code_sizes.of_the_papers_schemes())
     if as_json:

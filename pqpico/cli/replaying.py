@@ -42,12 +42,12 @@ def hw(
     as_json: o.Json = False,
 ) -> None:
     """Run a simulated run's images and inputs on a board, reconcile the two, and write a report."""
+    from pqpico.campaign import replay
     from pqpico.cli.campaigning import carry_out
-    from pqpico.hw_validation import replay
     from pqpico.hw_validation.bench import Wiring, find_board
     from pqpico.hw_validation.usb import Usb
     from pqpico.runs.folder import Run, check_free
-    from pqpico.simulator.timing import TimingModel
+    from pqpico.timing import TimingModel
 
     if stand_in and (port or flash_command or real_board):
         raise InputError("--stand-in is an emulator, so it takes no --port, --flash-command or --real-board.")
@@ -109,10 +109,11 @@ def _ask(boards: Sequence[object]) -> int:
 
 def _simulate(selectors: Sequence[str]) -> "Run":
     from pqpico import catalog, tools
-    from pqpico.build.settings import BuildSettings
-    from pqpico.campaign import runner, scope, simulation
+    from pqpico.calls import scope
+    from pqpico.campaign import runner, simulation
+    from pqpico.images.settings import BuildSettings
     from pqpico.runs.record import Campaign
-    from pqpico.simulator.timing import TimingModel
+    from pqpico.timing import TimingModel
 
     output.say("There is no simulated run to replay, so the quick campaign is simulated first.")
     chosen = scope.implementations(catalog.load(), selectors, Campaign())
@@ -139,7 +140,7 @@ def calibrate(
 ) -> None:
     """Fit the open timing parameters to a board's probes, and write a profile for `sim --board`."""
     from pqpico import probes
-    from pqpico.analysis import calibration
+    from pqpico.analysis.judging import calibration
     from pqpico.cli.executing import print_verdicts
     from pqpico.files import read_text, write_atomically
     from pqpico.runs.folder import Run

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Context, Option
 
 from pqpico import catalog, limits, tools
-from pqpico.build.settings import BuildSettings
 from pqpico.cli import options as o
 from pqpico.cli import output
 from pqpico.errors import InputError
+from pqpico.images.settings import BuildSettings
 from pqpico.protocol.messages import MOST_SRAM_INPUT_BYTES
 
 if TYPE_CHECKING:
@@ -68,7 +68,8 @@ def sim(
     ] = None,
 ) -> None:
     """Check known answers and take measurements in Renode, and write a report."""
-    from pqpico.campaign import estimating, scope, simulation
+    from pqpico.calls import scope
+    from pqpico.campaign import estimating, simulation
     from pqpico.cli.campaigning import carry_out
     from pqpico.runs.folder import Run, check_free
 
@@ -139,7 +140,7 @@ def _parse_shard(text: str) -> tuple[int, int]:
 
 
 def _check_resumable(path: Path, stored: "RunRecord", asked: "RunRecord | None") -> None:
-    from pqpico.simulator import timing
+    from pqpico import timing
 
     if stored.source != "simulated":
         raise InputError(f"{path} is not a simulated run.")

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from pqpico import catalog, tools
-from pqpico.build.settings import BuildSettings
 from pqpico.cli import options as o
 from pqpico.cli import output
 from pqpico.cli import simulating as s
 from pqpico.errors import InputError
+from pqpico.images.settings import BuildSettings
 
 if TYPE_CHECKING:
-    from pqpico.analysis.summary import Figures
+    from pqpico.analysis.statistics.summary import Figures
     from pqpico.runs.folder import Run
 
 
@@ -40,7 +40,8 @@ def sweep(
     as_json: o.Json = False,
 ) -> None:
     """Compare optimisation levels, LTO, and code in flash against SRAM, on the same inputs in one run."""
-    from pqpico.campaign import estimating, scope, simulation
+    from pqpico.calls import scope
+    from pqpico.campaign import estimating, simulation
     from pqpico.cli.campaigning import carry_out
     from pqpico.runs.folder import check_free
 

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from pqpico.build.image import Image, ImageRecord
-from pqpico.campaign import judging
+from pqpico.calls import judging
 from pqpico.catalog import Values
 from pqpico.errors import CheckError
 from pqpico.handshake.script import Step
 from pqpico.handshake.suite import Part, Suite
+from pqpico.images.image import Image, ImageRecord
 from pqpico.protocol.messages import Request
 from pqpico.runs.cases import Case
 from pqpico.target import Call, Target, deadline_us

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from pqpico.analysis.links import LINKS, frames
 from pqpico.catalog import Values
 from pqpico.handshake.chip import Measured
 from pqpico.handshake.script import LONG_TERM_KEYS, Flight, Script, Side, Step
+from pqpico.links import LINKS, frames
 
 
 @dataclass(frozen=True)

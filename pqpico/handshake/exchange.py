@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
-from pqpico.campaign.plan import draw, reader
+from pqpico.calls.plan import draw, reader
 from pqpico.catalog import Values
 from pqpico.errors import CheckError, InputError
 from pqpico.handshake.script import Flight, Side, Step, script

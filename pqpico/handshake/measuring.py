@@ -5,9 +5,6 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from pqpico.build.builder import build
-from pqpico.build.footprint import footprint
-from pqpico.build.image import Image
-from pqpico.build.settings import BuildSettings
 from pqpico.faults import MisfitError
 from pqpico.handshake import costs
 from pqpico.handshake.chip import Chip, Timing
@@ -15,6 +12,9 @@ from pqpico.handshake.costs import Ram, StepCost, Traffic
 from pqpico.handshake.exchange import Handshake, Party
 from pqpico.handshake.script import SIDES, Side, Step, longest_hashed_bytes
 from pqpico.handshake.suite import Part, Suite
+from pqpico.images.footprint import footprint
+from pqpico.images.image import Image
+from pqpico.images.settings import BuildSettings
 from pqpico.protocol.messages import MOST_SRAM_INPUT_BYTES
 from pqpico.target import Target
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
-from pqpico.inspection.profile import Context
 from pqpico.inspection.symbols import Symbols
+from pqpico.runs.profile import Context
 from pqpico.simulator.machine import Event, Machine
 
 NO_REGISTER = 16

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pqpico.campaign.judging import request_for
+from pqpico.calls.judging import request_for
 from pqpico.catalog import Operation, Values
 from pqpico.catalog.model import Frozen
 from pqpico.errors import CheckError

@@ -9,7 +9,7 @@ from pqpico.errors import InputError
 from pqpico.inspection.brief import Mark, contexts_of
 from pqpico.inspection.debug_info import DebugInfo, Place
 from pqpico.inspection.declarations import Declarations, Marking, Public, names_function
-from pqpico.inspection.profile import chain_of
+from pqpico.runs.profile import chain_of
 from pqpico.simulator.machine import Event
 
 Kind = Literal["branch", "flash_address", "sram_address", "other_address", "division"]

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from pqpico.inspection.profile import Candidate, Context, Function, Misses
+from pqpico.runs.profile import Candidate, Context, Function, Misses
 
 _VENEER_CYCLES = 9
 """BL cannot reach between flash and SRAM, so the linker adds PUSH, LDR, MOV, POP and BX: 2 + 2 + 1 + 2 + 2."""

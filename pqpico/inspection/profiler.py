@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from pqpico.build.program import FLASH
 from pqpico.errors import CheckError
+from pqpico.images.program import FLASH
 from pqpico.inspection import placement
 from pqpico.inspection.brief import contexts_of
 from pqpico.inspection.debug_info import DebugInfo
 from pqpico.inspection.declarations import Declarations
-from pqpico.inspection.profile import (
+from pqpico.inspection.symbols import ROM, Symbols
+from pqpico.runs.profile import (
     UNGROUPED,
     Context,
     Frame,
@@ -22,7 +23,6 @@ from pqpico.inspection.profile import (
     chain_of,
     totals,
 )
-from pqpico.inspection.symbols import ROM, Symbols
 from pqpico.simulator.machine import Event
 
 

@@ -11,9 +11,9 @@ from pqpico.inspection.brief import Brief, Tool
 from pqpico.inspection.debug_info import DebugInfo
 from pqpico.inspection.declarations import Declarations, Marking
 from pqpico.inspection.findings import Leaks, leaks_of
-from pqpico.inspection.profile import Profile
 from pqpico.inspection.profiler import profile_of
 from pqpico.inspection.symbols import Symbols
+from pqpico.runs.profile import Profile
 from pqpico.simulator.execution import Firmware
 from pqpico.simulator.machine import Event
 

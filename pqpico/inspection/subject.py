@@ -7,22 +7,22 @@ from itertools import islice
 from pathlib import Path
 
 from pqpico.build.builder import build
-from pqpico.build.elf import Elf
 from pqpico.build.recipe import Recipe
-from pqpico.build.settings import BuildSettings
-from pqpico.campaign.judging import Outcome, request_for, wrong_answer
-from pqpico.campaign.plan import Planner
-from pqpico.campaign.round_trip import judge_for
+from pqpico.calls.judging import Outcome, request_for, wrong_answer
+from pqpico.calls.plan import Planner
+from pqpico.calls.round_trip import judge_for
 from pqpico.catalog import Implementation, Operation
 from pqpico.errors import CheckError
+from pqpico.images.elf import Elf
+from pqpico.images.settings import BuildSettings
 from pqpico.inspection.brief import Brief
 from pqpico.inspection.debug_info import DebugInfo
 from pqpico.inspection.declarations import Declarations
-from pqpico.inspection.profile import Profile
 from pqpico.inspection.profiler import profile_of
 from pqpico.inspection.symbols import Symbols
 from pqpico.protocol.messages import Request
 from pqpico.runs.cases import Case
+from pqpico.runs.profile import Profile
 from pqpico.runs.record import Campaign
 from pqpico.simulator.machine import Event
 from pqpico.simulator.target import Simulator

@@ -8,8 +8,8 @@ from fnmatch import fnmatchcase
 from itertools import count, pairwise
 from typing import Literal, NamedTuple
 
-from pqpico.build.elf import Elf
-from pqpico.build.program import FLASH, SRAM
+from pqpico.images.elf import Elf
+from pqpico.images.program import FLASH, SRAM
 from pqpico.simulator.platform import boot_rom
 
 Memory = Literal["flash", "sram", "rom"]

@@ -7,7 +7,7 @@ from fractions import Fraction
 from pqpico.catalog import Values
 from pqpico.catalog.model import Frozen
 from pqpico.inspection.declarations import Declarations, names_function
-from pqpico.inspection.profile import Context
+from pqpico.runs.profile import Context
 from pqpico.target import Call
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from pqpico.build.image import Image
 from pqpico.errors import InputError, first_problem, unwritable
 from pqpico.files import parse_json, read_text, write_atomically, writing
+from pqpico.images.image import Image
 from pqpico.runs import accounting, samples, validation
 from pqpico.runs import cases as inputs
 from pqpico.runs.cases import Case

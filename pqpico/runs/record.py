@@ -4,10 +4,10 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, PositiveFloat, PositiveInt
 
-from pqpico.build.image import ImageRecord
-from pqpico.build.settings import BuildSettings
 from pqpico.catalog.model import CampaignName, Frozen, Scheme
-from pqpico.simulator.timing import TimingModel
+from pqpico.images.image import ImageRecord
+from pqpico.images.settings import BuildSettings
+from pqpico.timing import TimingModel
 
 FORMAT = 1
 DEFAULT_MSG_BYTES = 128

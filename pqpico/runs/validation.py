@@ -11,9 +11,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from pqpico import limits
-from pqpico.build.image import ImageRecord
 from pqpico.catalog.model import Scheme
 from pqpico.errors import InputError
+from pqpico.images.image import ImageRecord
 from pqpico.limits import Limit
 from pqpico.runs.record import Campaign, RunRecord
 

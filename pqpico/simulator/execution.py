@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pqpico import limits
-from pqpico.build import elf, uf2
-from pqpico.build.elf import Elf
-from pqpico.build.program import Program
 from pqpico.errors import InputError, suggestion
 from pqpico.files import read_input
+from pqpico.images import elf, uf2
+from pqpico.images.elf import Elf
+from pqpico.images.program import Program
 from pqpico.simulator.machine import EndedError, Event, Machine
-from pqpico.simulator.timing import TimingModel
+from pqpico.timing import TimingModel
 
 Call = dict[str, int | str]
 """A measured call: its symbol and its figures."""

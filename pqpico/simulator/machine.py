@@ -7,13 +7,13 @@ import time
 from collections.abc import Iterable
 from typing import Any
 
-from pqpico.build.program import FLASH, SRAM, Program
 from pqpico.errors import CheckError
 from pqpico.files import write_atomically
+from pqpico.images.program import FLASH, SRAM, Program
 from pqpico.simulator import platform
 from pqpico.simulator.console import Console
-from pqpico.simulator.timing import TimingModel
 from pqpico.sources import renode
+from pqpico.timing import TimingModel
 
 Event = dict[str, Any]
 """A line from renode/platform/Observer.cs."""

@@ -10,9 +10,9 @@ from pathlib import Path
 from pqpico import cache, resources, saves, tools
 from pqpico.errors import MissingError
 from pqpico.files import digest_of, file_digest, tree_digest
-from pqpico.simulator.timing import TimingModel
 from pqpico.sources import pins
 from pqpico.sources.renode import Renode
+from pqpico.timing import TimingModel
 
 log = logging.getLogger(__name__)
 

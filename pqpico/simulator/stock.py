@@ -4,7 +4,7 @@ import re
 import time
 from dataclasses import dataclass
 
-from pqpico.build.program import FLASH, SRAM
+from pqpico.images.program import FLASH, SRAM
 from pqpico.simulator import platform
 from pqpico.simulator.console import Console
 from pqpico.simulator.machine import Event

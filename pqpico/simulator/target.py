@@ -2,17 +2,17 @@
 
 from dataclasses import fields
 
-from pqpico.build.elf import Elf
-from pqpico.build.image import Image
-from pqpico.build.program import SRAM, Program
+from pqpico import timing
 from pqpico.build.sections import HOMES
 from pqpico.faults import CallError
+from pqpico.images.elf import Elf
+from pqpico.images.image import Image
+from pqpico.images.program import SRAM, Program
 from pqpico.protocol.messages import Greeting, Request
 from pqpico.protocol.session import Session, SilenceError
-from pqpico.simulator import timing
 from pqpico.simulator.machine import EndedError, Event, Machine
-from pqpico.simulator.timing import TimingModel
 from pqpico.target import Call, Target, Witness
+from pqpico.timing import TimingModel
 
 _PATIENCE_S = 60
 _SP = 13

@@ -9,8 +9,9 @@ from types import FrameType
 
 from robot.api import FatalError, SkipExecution, logger
 
-from pqpico.campaign import job, judging
-from pqpico.campaign.round_trip import judge_for
+from pqpico.calls import judging
+from pqpico.calls.round_trip import judge_for
+from pqpico.campaign import job
 from pqpico.errors import PqpicoError
 from pqpico.faults import CallError, MisfitError
 from pqpico.protocol.messages import Request

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from robot.api import SkipExecution, logger
 
-from pqpico.campaign import judging, measuring
+from pqpico.calls import judging
+from pqpico.calls.judging import Outcome
+from pqpico.campaign import measuring
 from pqpico.campaign.job import Job
-from pqpico.campaign.judging import Outcome
 from pqpico.catalog import Values
 from pqpico.errors import CheckError
 from pqpico.faults import CallError, MisfitError

@@ -1,4 +1,5 @@
-/* tests/test_cheating.py numbers the ways alike. Each puts one word into the second output. */
+/* tests/firmware/test_cheating.py numbers the ways alike. Each puts one word into the second
+ * output. */
 #include <stdlib.h>
 #include <string.h>
 

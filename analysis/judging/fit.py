@@ -1,0 +1,324 @@
+"""Which implementations fit a device, and which limit stops each of the rest."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from pqpico import limits, links, units
+from pqpico.analysis.statistics import costs, messages, signing, stats
+from pqpico.analysis.statistics.costs import Cost, Timing
+from pqpico.analysis.statistics.energy import Supply
+from pqpico.catalog import selection
+from pqpico.errors import InputError, suggestion
+from pqpico.runs.samples import DOES_NOT_FIT
+
+_KINDS = {"sig": "signature", "kex": "key_agreement"}
+_DIGEST = "sha-256"
+_BOTH_PARTIES = "key_agreement"
+"""An operation that no one device does."""
+
+_ON_A_DEVICE = ("kem", "signature", "encryption", "key_agreement", "aead", "hash")
+
+
+@dataclass(frozen=True)
+class Device:
+    """A limit that is None is no limit. A clock or multiplier that is None is as it was measured."""
+
+    ram_bytes: int | None = None
+    flash_bytes: int | None = None
+    deadline_s: float | None = None
+    energy_j: float | None = None
+    frame_bytes: int | None = None
+    frames: int = 1
+    level: int | None = None
+    msg_bytes: int | None = None
+    clock_mhz: float | None = None
+    multiplier: int | None = None
+    supply: Supply = field(default_factory=Supply)
+
+
+class Need(NamedTuple):
+    """Some operations of one implementation."""
+
+    cost: Cost
+    operations: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Step:
+    scheme: str
+    impl: str
+    operation: str
+    msg_bytes: int | None
+    mean_ms: float | None = None
+    p99_ms: float | None = None
+    p99_basis: str | None = None
+    miss_chance: float | None = None
+    """Of the deadline, where the whole distribution is known."""
+    energy_mj: float | None = None
+    stack_bytes: int | None = None
+    heap_bytes: int | None = None
+    buffer_bytes: int | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    scheme: str
+    """With `impl`: of each need, joined by " + "."""
+    impl: str
+    name: str
+    source: str
+    fits: bool
+    reasons: list[str]
+    nist_level: int | None
+    ram_bytes: int | None
+    static_ram_bytes: int | None
+    flash_bytes: int | None
+    p99_ms: float | None
+    """With energy_mj: of the costliest operation."""
+    energy_mj: float | None
+    total_ms: float | None
+    """The mean time of all the operations together, by which answers are ranked."""
+    frames: int | None
+    margins: dict[str, float]
+    """Each limit less what is used, in the unit of its key."""
+    excess: float
+    """The largest use over its limit: above 1, it does not fit."""
+    operations: list[Step]
+
+
+def with_operations(table: Sequence[Cost], operations: Sequence[str]) -> list[Need]:
+    """Every implementation that has all of these. With none named, each with all of its own."""
+    if not operations:
+        return [
+            Need(cost, [name for name in _offered(cost) if name != _BOTH_PARTIES])
+            for cost in table
+            if cost.scheme.kind in _ON_A_DEVICE
+        ]
+    known = [name for cost in table for name in _offered(cost)]
+    for name in operations:
+        if name not in known:
+            raise InputError(f"None of these schemes has an operation {name!r}. {suggestion(name, known)}")
+    found = [Need(cost, operations) for cost in table if set(operations) <= set(_offered(cost))]
+    if not found:
+        raise InputError(
+            f"No one scheme has {' and '.join(operations)}. For a pair, ask as in: --need sig:verify --need kem:decaps"
+        )
+    return found
+
+
+def _offered(cost: Cost) -> list[str]:
+    """With those that are too big for the RP2040, so that they are refused with a reason."""
+    return [name for name in cost.scheme.all_operations if name in cost.scheme.operations | cost.scheme.too_big]
+
+
+def with_need(table: Sequence[Cost], need: str) -> list[Need]:
+    """`need` is a kind or a selector, then a colon and operations. A kind alone needs all of its operations."""
+    what, _, operations = need.strip().rpartition(":") if ":" in need else (need.strip(), "", "")
+    kind = _KINDS.get(what.lower(), what.lower().replace("-", "_"))
+    if kind in _ON_A_DEVICE:
+        chosen = [cost for cost in table if cost.scheme.kind == kind]
+    else:
+        try:
+            chosen = only(table, [what])
+        except InputError as error:
+            raise InputError(f"--need {need}: name a kind (kem, sig, kex, aead, hash) or schemes. {error}") from None
+    if not chosen:
+        raise InputError(f"--need {need}: there are no figures for a scheme of that kind.")
+    return with_operations(chosen, operation_names([operations]))
+
+
+def operation_names(typed: Sequence[str]) -> list[str]:
+    names = (name.strip().lower().replace("-", "_") for names in typed for name in names.split(","))
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def only(table: Sequence[Cost], selectors: Sequence[str]) -> list[Cost]:
+    chosen = selection.choose_all(selectors, [(cost.scheme.name, cost.impl) for cost in table])
+    return [cost for cost in table if (cost.scheme.name, cost.impl) in chosen]
+
+
+def answers(choices: Sequence[Sequence[Need]], device: Device, table: Sequence[Cost]) -> list[Answer]:
+    """For every way to take one of each choice: those that fit, fastest first, and then the nearest misses."""
+    limits.COMBINATIONS.check("The number of combinations that --need gives", math.prod(map(len, choices)))
+    digest = next((cost for cost in table if cost.scheme.name == _DIGEST and cost.usual("hash")), None)
+    found = [_Judge(device, digest).answer(needs) for needs in itertools.product(*choices)]
+    return sorted(found, key=lambda item: (not item.fits, (item.total_ms or 0) if item.fits else item.excess))
+
+
+class _Judge:
+    def __init__(self, device: Device, digest: Cost | None) -> None:
+        self._device, self._digest = device, digest
+        self._reasons: list[str] = []
+        self._margins: dict[str, float] = {}
+        self._excess = 0.0
+
+    def answer(self, needs: Sequence[Need]) -> Answer:
+        device = self._device
+        steps = [self._step(need.cost, operation) for need in needs for operation in need.operations]
+        hashing = [Need(self._digest, ["hash"])] if self._digest and any(map(self._hashes_first, needs)) else []
+        linked = costs.link([*needs, *hashing])
+
+        peaks = [(item.stack_bytes or 0) + (item.heap_bytes or 0) + (item.buffer_bytes or 0) for item in steps]
+        painted = all(item.stack_bytes is not None for item in steps)
+        ram = max(peaks) + (linked.static_ram_bytes if linked else 0) if painted else None
+        timed = all(item.mean_ms is not None for item in steps)
+        slowest = max(steps, key=lambda item: item.p99_ms or 0)
+        hungriest = max(steps, key=lambda item: item.energy_mj or 0)
+        sent = [size for need in needs for size in self._sent(need)]
+        frames = links.frames(max(sent, default=0), device.frame_bytes) if device.frame_bytes else None
+
+        is_whole = not self._reasons  # if not, an unknown figure has its reason already
+        flash, p99, energy = linked and linked.flash_bytes, slowest.p99_ms, hungriest.energy_mj
+        if is_whole and not timed:  # the operation that has no time may be the costliest
+            slowest = hungriest = next(item for item in steps if item.mean_ms is None)
+            p99 = energy = None
+        self._limit("ram_bytes", "RAM", ram, device.ram_bytes, is_whole)
+        self._limit("flash_bytes", "flash", flash, device.flash_bytes, is_whole)
+        self._limit("deadline_ms", f"{slowest.operation}'s p99", p99, _milli(device.deadline_s), is_whole)
+        self._limit("energy_mj", f"{hungriest.operation}'s energy", energy, _milli(device.energy_j), is_whole)
+        self._limit("frames", "the longest message", frames, device.frame_bytes and device.frames, is_whole)
+        for need in needs:
+            self._check_scheme(need.cost)
+
+        levels = [need.cost.scheme.nist_level or 0 for need in needs if not _is_symmetric(need.cost)]
+        return Answer(
+            scheme=" + ".join(need.cost.scheme.name for need in needs),
+            impl=" + ".join(need.cost.impl for need in needs),
+            name=" + ".join(str(need.cost) for need in needs),
+            source=" + ".join(dict.fromkeys(self._source(need.cost) for need in needs)),
+            fits=not self._reasons,
+            reasons=self._reasons,
+            nist_level=min(levels, default=0) or None,
+            ram_bytes=ram,
+            static_ram_bytes=linked and linked.static_ram_bytes,
+            flash_bytes=flash,
+            p99_ms=p99 if all(item.p99_ms is not None for item in steps) else None,
+            energy_mj=energy if timed else None,
+            total_ms=round(sum(item.mean_ms or 0 for item in steps), 3) if timed else None,
+            frames=frames,
+            margins=self._margins,
+            excess=round(self._excess, 4),
+            operations=steps,
+        )
+
+    def _refuse(self, reason: str, excess: float = 1e9) -> None:
+        self._reasons.append(reason)
+        self._excess = max(self._excess, excess)
+
+    def _limit(self, key: str, what: str, used: float | None, limit: float | None, must_know: bool) -> None:
+        if limit is None:
+            return
+        if used is None:
+            if must_know:
+                self._refuse(f"{what} was not measured")
+            return
+        self._margins[key] = round(limit - used, 3)
+        self._excess = max(self._excess, used / limit)
+        if used > limit:
+            self._refuse(f"{what} is {_amount(key, used)}, {_amount(key, used - limit)} over", used / limit)
+
+    def _check_scheme(self, cost: Cost) -> None:
+        level, least = cost.scheme.nist_level, self._device.level
+        if not cost.passed:
+            self._refuse(f"{cost} failed its checks")
+        if not cost.finished:
+            self._refuse(f"{cost} has not been through all its checks and calls: its run is incomplete")
+        if least and not _is_symmetric(cost) and (level or 0) < least:
+            self._refuse(
+                f"{cost.scheme.name} " + (f"is of level {level}, not {least}" if level else "has no NIST level")
+            )
+
+    def _source(self, cost: Cost) -> str:
+        as_measured = self._device.multiplier in (None, cost.multiplier) and self._device.clock_mhz in (
+            None,
+            cost.clock_mhz,
+        )
+        return cost.source if as_measured else "projection"
+
+    def _hashes_first(self, need: Need) -> bool:
+        uses_message = any(need.cost.scheme.all_operations[name].message for name in need.operations)
+        return self._device.msg_bytes is not None and uses_message and messages.takes_a_digest(need.cost)
+
+    def _sent(self, need: Need) -> Iterator[int]:
+        for name in need.operations:
+            usual = need.cost.usual(name)
+            length = self._device.msg_bytes or (usual.figures.msg_bytes if usual else None)
+            yield from costs.wire_bytes(need.cost.scheme, [name], length).values()
+
+    def _step(self, cost: Cost, name: str) -> Step:
+        device, item = self._device, cost.usual(name)
+        asked = device.msg_bytes if messages.takes_any_length(cost.scheme, name) else None
+        if item is None:
+            self._refuse(f"{name} was not measured")
+            return Step(cost.scheme.name, cost.impl, name, asked)
+        item = item if asked is None else messages.nearest(cost, name, asked)
+        figures, length = item.figures, item.figures.msg_bytes if asked is None else asked
+        if figures.failure:
+            needed = f": it needs {figures.need}" if figures.need else ""
+            is_too_big = figures.failure == DOES_NOT_FIT
+            self._refuse(
+                f"{name} does not fit the RP2040{needed}" if is_too_big else f"{name} failed: {figures.failure}"
+            )
+            return Step(cost.scheme.name, cost.impl, name, length)
+
+        step = Step(
+            scheme=cost.scheme.name,
+            impl=cost.impl,
+            operation=name,
+            msg_bytes=device.msg_bytes if self._hashes_first(Need(cost, [name])) else length,
+            stack_bytes=None if figures.stack_bytes is None else int(figures.stack_bytes),
+            heap_bytes=None if figures.heap_bytes is None else int(figures.heap_bytes),
+            buffer_bytes=costs.buffer_bytes(cost.scheme, name, length),
+        )
+        if (timing := self._timing(cost, name, asked)) is None:
+            return step
+        hertz = (device.clock_mhz or cost.clock_mhz) * 1e6
+        has_p99 = timing.tail is not None or not signing.loops(cost.scheme.name, name) or figures.n >= stats.least_n(99)
+        if device.deadline_s and not has_p99:
+            self._refuse(f"{name}'s p99 is not known: its {figures.n} timed calls are too few to compute its tail")
+        return replace(
+            step,
+            mean_ms=round(1000 * timing.mean / hertz, 3),
+            p99_ms=round(1000 * timing.p99 / hertz, 3) if has_p99 else None,
+            p99_basis=timing.basis if has_p99 else None,
+            miss_chance=timing.tail.chance_over(device.deadline_s * hertz)
+            if timing.tail and device.deadline_s
+            else None,
+            energy_mj=round(1000 * device.supply.joules(timing.mean / hertz), 4),
+        )
+
+    def _timing(self, cost: Cost, name: str, msg_bytes: int | None) -> Timing | None:
+        device, item = self._device, cost.sizes_of(name)[0]
+        multiplier = device.multiplier or cost.multiplier
+        if item.timings and multiplier not in item.timings:
+            raise InputError(f"--multiplier needs a count of multiplications, and a {cost.source} run has none.")
+        timing = item.timings.get(multiplier)
+        if timing and msg_bytes is not None:
+            timing = messages.timing_for(cost, name, msg_bytes, multiplier)
+        elif timing and device.msg_bytes is not None and self._hashes_first(Need(cost, [name])):
+            hashing = self._digest and messages.timing_for(self._digest, "hash", device.msg_bytes, multiplier)
+            timing = timing.plus(hashing.mean, "with SHA-256 of the message") if hashing else None
+        if item.timings and timing is None:
+            self._refuse(
+                f"{name} was not timed on {device.msg_bytes:,} bytes, or on two lengths far enough apart for a slope"
+            )
+        return timing
+
+
+def _is_symmetric(cost: Cost) -> bool:
+    return cost.scheme.kind in ("aead", "hash")
+
+
+def _milli(value: float | None) -> float | None:
+    return value and round(value * 1000, 9)
+
+
+def _amount(key: str, value: float) -> str:
+    if key.endswith("_bytes"):
+        return units.show_bytes(value)
+    if key == "frames":
+        return f"{value:,.0f} frame" + "s" * (value != 1)
+    return units.show_seconds(value / 1000) if key.endswith("_ms") else units.show_joules(value / 1000)

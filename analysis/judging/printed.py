@@ -1,0 +1,89 @@
+"""The paper's figures as it prints them, and ours that stand beside them."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from pqpico.analysis.reading.runs import PAPER
+from pqpico.analysis.statistics.costs import Cost
+from pqpico.catalog.model import Frozen
+from pqpico.files import read_toml
+from pqpico.images.settings import BuildSettings
+
+HISTOGRAM_BIN_MS = 25
+
+_IMPLEMENTATIONS = ("clean", "mbedtls")
+
+
+class Timing(Frozen):
+    scheme: str
+    operation: str
+    n: int
+    mean_ms: float
+    kilocycles: int
+    cv_percent: float
+    least_ms: float | None = None
+    most_ms: float | None = None
+    p95_ms: float | None = None
+    p99_ms: float | None = None
+
+
+class _Sequence(Frozen):
+    operations: tuple[str, ...]
+    energy_mj: float
+
+
+class _Memory(Frozen):
+    operation: str
+    stack_kib: float
+    code_kib: float
+    ram_kib: float
+    device_class: str
+
+
+class _CortexM4(Frozen):
+    m0_kilocycles: int
+    m4_kilocycles: int
+    pqm4_cycles: tuple[int, int, int]
+
+
+class _Signing(Frozen):
+    quartiles_ms: tuple[float, float, float, float, float]
+    histogram: tuple[int, ...] = ()
+
+
+class Printed(Frozen):
+    stated_mhz: int
+    timings: list[Timing]
+    sequences: dict[str, _Sequence]
+    memory: dict[str, _Memory]
+    cortex_m4: dict[str, _CortexM4]
+    try_ms: dict[str, float]
+    signing: dict[str, _Signing]
+
+    def sequence_ms(self, scheme: str) -> float:
+        operations = self.sequences[scheme].operations
+        return sum(row.mean_ms for row in self.timings if row.scheme == scheme and row.operation in operations)
+
+
+@cache
+def load() -> Printed:
+    return read_toml(PAPER / "printed.toml", Printed)
+
+
+def counterparts(costs: Sequence[Cost]) -> dict[str, Cost]:
+    """By scheme: our image of the code that the paper measured. Of several builds, the one that is like its own."""
+    ours = [cost for cost in costs if cost.image and cost.passed and cost.impl in _IMPLEMENTATIONS]
+    ours.sort(key=is_built_alike)
+    return {cost.scheme.name: cost for cost in ours if cost.scheme.name in load().sequences}
+
+
+def is_built_alike(cost: Cost) -> bool:
+    settings = cost.image.settings if cost.image else None
+    return settings is not None and settings == BuildSettings(message_bytes=settings.message_bytes)
+
+
+def sequence_cycles(cost: Cost) -> float | None:
+    """The sum of the means, as the paper has it. None unless every operation was timed."""
+    items = [cost.usual(name) for name in load().sequences[cost.scheme.name].operations]
+    means = [item.figures.mean for item in items if item and item.figures.mean]
+    return sum(means) if len(means) == len(items) else None

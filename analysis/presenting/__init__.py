@@ -1,0 +1,1 @@
+"""Shows figures: tables, pages and the report."""

@@ -1,0 +1,135 @@
+"""Charts of a run's figures, and of a comparison's."""
+
+from collections.abc import Sequence
+
+import plotly.graph_objects as go
+
+from pqpico.analysis.presenting.report import drawing
+from pqpico.analysis.presenting.report.contents import Comparison, Entry, operation_title, title
+from pqpico.analysis.presenting.report.drawing import Chart, Dot
+from pqpico.analysis.statistics import signing
+from pqpico.analysis.statistics.costs import DEVICE_CLASSES, Cost
+
+_FAMILIES = {"ml-kem": "ML-KEM", "ml-dsa": "ML-DSA", "": "Others"}
+_RP2040_KIB = 264
+
+
+def _family(scheme: str) -> str:
+    return next(name for prefix, name in _FAMILIES.items() if scheme.startswith(prefix))
+
+
+def _colour(scheme: str) -> str:
+    return drawing.colour(list(_FAMILIES.values()), _family(scheme))
+
+
+def _row_names(item: Comparison) -> list[str]:
+    """Each says only as much as tells it from the others."""
+    rows = item.result.rows
+    names = [
+        f"{title(row.scheme, row.impl)} {row.operation}" + ", first try" * (row.basis == "first try") for row in rows
+    ]
+    return [
+        drawing.text(name + f" ({row.conditions})" * (names.count(name) > 1))
+        for name, row in zip(names, rows, strict=True)
+    ]
+
+
+def parity(item: Comparison) -> Chart:
+    rows, figure = list(zip(item.result.rows, _row_names(item), strict=True)), go.Figure()
+    cycles = [value for row, _ in rows for value in (row.measured_cycles, row.simulated_cycles)]
+    ends = [min(cycles) / 1.4, max(cycles) * 1.4]
+    line = {"color": drawing.GREY, "width": 1}
+    figure.add_scatter(x=ends, y=ends, mode="lines", line=line, name="Equal", hoverinfo="skip")
+    for family in _FAMILIES.values():
+        if chosen := [(row, name) for row, name in rows if _family(row.scheme) == family]:
+            figure.add_scatter(
+                x=[row.measured_cycles for row, _ in chosen],
+                y=[row.simulated_cycles for row, _ in chosen],
+                text=[f"{name}: {row.error_percent:+.2f}%" for row, name in chosen],
+                mode="markers",
+                marker=drawing.marker(list(_FAMILIES.values()), family) | {"opacity": 0.85},
+                name=family,
+                hovertemplate="%{text}<extra></extra>",
+            )
+    return drawing.finish(
+        figure,
+        min(620, max(360, 110 + drawing.ROW_HEIGHT * len(rows))),
+        xaxis=drawing.log_axis(f"{item.measured_title} cycles", cycles) | {"tickformat": "~s"},
+        yaxis=drawing.log_axis("Simulated cycles", cycles) | {"tickformat": "~s"},
+    )
+
+
+def errors(item: Comparison) -> Chart:
+    rows, names = item.result.rows, _row_names(item)
+    figure = go.Figure(
+        go.Bar(
+            y=names,
+            x=[row.error_percent for row in rows],
+            orientation="h",
+            marker_color=[_colour(row.scheme) for row in rows],
+            error_x={
+                "array": [row.high_percent or 0 for row in rows],
+                "arrayminus": [-(row.low_percent or 0) for row in rows],
+                "color": drawing.INK,
+                "thickness": 1,
+                "width": 2,
+            },
+            hovertemplate="%{y}: %{x:+.2f}%<extra></extra>",
+        )
+    )
+    axis = {"title": f"Simulated less {item.measured_title.lower()}", "ticksuffix": "%"}
+    return drawing.in_rows(figure, names, xaxis=axis)
+
+
+def error_split(item: Comparison) -> Chart | None:
+    """Known where both sides counted the cache's misses on the same calls."""
+    core, cache, names = [], [], []
+    for row, name in zip(item.result.rows, _row_names(item), strict=True):
+        if row.core_error_cycles is not None and row.cache_error_cycles is not None:
+            names.append(name)
+            core.append(100 * row.core_error_cycles / row.measured_cycles)
+            cache.append(100 * row.cache_error_cycles / row.measured_cycles)
+    figure = go.Figure()
+    for name, values, colour in zip(("The core", "Cache misses"), (core, cache), drawing.PALETTE, strict=False):
+        figure.add_bar(y=names, x=values, orientation="h", name=name, marker_color=colour, hovertemplate="%{x:+.2f}%")
+    axis = {"title": f"Simulated less {item.measured_title.lower()}", "ticksuffix": "%"}
+    return drawing.in_rows(figure, names, xaxis=axis, barmode="relative") if any(core + cache) else None
+
+
+def timings(entry: Entry, table: Sequence[Cost] | None = None) -> Chart | None:
+    """A row for each implementation, and a dot for each of its operations."""
+    per_ms, items = entry.cycles_per_ms, []
+    for cost in entry.costs if table is None else table:
+        for row in (item.figures for item in cost.operations):
+            series = operation_title(row) if len(cost.sizes_of(row.operation)) > 1 else row.operation
+            median, least, most = ((cycles or 0) / per_ms for cycles in (row.median, row.least, row.most))
+            items.append(Dot(str(cost), series, median, least, most))
+    return drawing.dots(items, f"ms at {entry.run.record.clock_mhz} MHz ({entry.source})")
+
+
+def signatures(entry: Entry) -> Chart | None:
+    figure, names = go.Figure(), []
+    for row in entry.figures:
+        times = [item.cycles / entry.cycles_per_ms for item in entry.samples(row) if item.cycles]
+        if times and not row.failure and signing.loops(row.scheme, row.operation):
+            names.append(drawing.text(entry.implementation(row)))
+            figure.add_box(
+                x=times,
+                name=names[-1],
+                boxpoints="outliers",
+                marker={"color": drawing.PALETTE[0], "size": 5},
+                line_width=1,
+            )
+    axis = {"title": f"ms to sign ({entry.source})", "rangemode": "tozero"}
+    return drawing.in_rows(figure, names, 30, xaxis=axis, showlegend=False) if names else None
+
+
+def memory(entry: Entry, table: Sequence[Cost] | None = None) -> Chart | None:
+    items = [
+        Dot(str(cost), name, ram.total / 1024)
+        for cost in (entry.costs if table is None else table)
+        for name in cost.scheme.operations
+        if (item := cost.usual(name)) and (ram := cost.ram(item.figures))
+    ]
+    limits = {name: ram / 1024 for name, (ram, _) in DEVICE_CLASSES.items()} | {"RP2040": _RP2040_KIB}
+    return drawing.dots(items, "KiB of RAM in all", limits)

@@ -1,0 +1,1 @@
+"""Gets figures in: run folders by name, and other people's logs."""

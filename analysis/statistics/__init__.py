@@ -1,0 +1,1 @@
+"""Turns a run's samples into figures."""

@@ -1,0 +1,118 @@
+"""Our simulated results, as they ship: what `fit` answers from when it is given no run."""
+
+import json
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from pqpico import catalog, resources, timing
+from pqpico.analysis.reading.runs import open_run
+from pqpico.analysis.statistics import costs
+from pqpico.analysis.statistics.costs import Cost
+from pqpico.errors import InputError
+from pqpico.files import read_text
+from pqpico.images.image import ImageRecord
+from pqpico.images.settings import BuildSettings
+from pqpico.runs.folder import Run
+
+log = logging.getLogger(__name__)
+
+PATH = resources.ANALYSIS / "shipped.jsonl"
+
+_COST = TypeAdapter(Cost)
+
+
+@dataclass(frozen=True)
+class Results:
+    timing_rules: str
+    model: timing.TimingModel
+    tools: dict[str, str]
+    sources: dict[str, str]
+    """With `tools`: of all the images, which do not repeat them."""
+    costs: list[Cost]
+
+    @property
+    def is_by_this_model(self) -> bool:
+        return (self.timing_rules, self.model) == (timing.rules_digest(), timing.TimingModel.default())
+
+    def stale(self, images: Iterable[ImageRecord]) -> list[ImageRecord]:
+        """Those of today's images that have no figures here. The same image on the same model gives the same ones."""
+        known = {(cost.image.sha256, str(cost.image.parts)) for cost in self.costs if cost.image}
+        return [image for image in images if (image.sha256, str(image.parts)) not in known or not self.is_by_this_model]
+
+    def updated(self, runs: Sequence[Run]) -> "Results":
+        """The runs' implementations take the place of those here. Of two runs of one, the later's figures win."""
+        for run in runs:
+            _check_shippable(run)
+        new = {str(cost): cost for cost in costs.joined(cost for run in runs for cost in costs.of_run(run))}
+        old = {str(cost): cost for cost in self.costs if self.is_by_this_model}
+        images = [cost.image for cost in new.values() if cost.image]
+        return Results(
+            timing.rules_digest(),
+            timing.TimingModel.default(),
+            self.tools | {name: version for image in images for name, version in image.tools.items()},
+            self.sources | {name: digest for image in images for name, digest in image.sources.items()},
+            [cost for item in catalog.load() if (cost := (old | new).get(str(item)))],
+        )
+
+    def to_text(self) -> str:
+        """A line for each implementation, so that a change shows in a diff. Schemes are the catalog's."""
+        head = {"timing_rules": self.timing_rules, "model": self.model.model_dump()}
+        lines = [head | {"tools": self.tools, "sources": self.sources}]
+        for cost in self.costs:
+            bare = replace(cost, image=cost.image and cost.image.model_copy(update={"tools": {}, "sources": {}}))
+            lines.append(_COST.dump_python(bare, mode="json", exclude_defaults=True) | {"scheme": cost.scheme.name})
+        rounded = json.loads(json.dumps(lines), parse_float=lambda text: _short(float(text)))
+        return "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in rounded)
+
+
+def load(path: Path = PATH) -> Results:
+    if not path.exists():
+        return Results("", timing.TimingModel.default(), {}, {}, [])
+    return parse(read_text(path))
+
+
+def parse(text: str) -> Results:
+    head, *rows = map(json.loads, text.splitlines())
+    schemes = {item.scheme.name: item.scheme for item in catalog.load()}
+    table = [
+        _COST.validate_python(row | {"scheme": schemes[row["scheme"]]}) for row in rows if row["scheme"] in schemes
+    ]
+    return Results(head["timing_rules"], timing.TimingModel(**head["model"]), head["tools"], head["sources"], table)
+
+
+def costs_of(names: Sequence[str]) -> list[Cost]:
+    """Of the runs that are named, or else our own."""
+    runs = [open_run(name) for name in names]
+    for run in runs:
+        if not run.record.complete:
+            log.warning("Warning: %s is incomplete.", run.path)
+    table = costs.joined(cost for run in runs for cost in costs.of_run(run)) if runs else load().costs
+    if not table:
+        raise InputError(f"{', '.join(names) or PATH}: no call has been timed, so there is nothing to judge.")
+    return table
+
+
+def _short(value: float) -> float:
+    """Whole cycles are enough, and they come out the same from any build of NumPy."""
+    return round(value) if abs(value) >= 1000 else round(value, 3)
+
+
+def _check_shippable(run: Run) -> None:
+    record = run.record
+    faults = {
+        "is not simulated by today's default model": (record.source, record.timing_model, record.timing_rules)
+        != ("simulated", timing.TimingModel.default(), timing.rules_digest()),
+        "is incomplete": not record.complete,
+        "failed its checks": bool(record.failed_images),
+        "has another seed, a cold cache or messages of its own": record.seed != 0
+        or not record.campaign
+        or record.campaign.cache != "warm"
+        or bool(record.campaign.messages),
+        "was not built with the default options": any(image.settings != BuildSettings() for image in record.images),
+    }
+    if found := [fault for fault, is_so in faults.items() if is_so]:
+        raise InputError(f"{run.path} {found[0]}, so its figures cannot ship.")

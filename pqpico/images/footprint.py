@@ -1,0 +1,40 @@
+"""The flash and static RAM that a device needs for some operations, from what a run records. No compiler is needed."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from pqpico.images.image import ImageRecord
+
+
+class Footprint(NamedTuple):
+    flash_bytes: int
+    static_ram_bytes: int
+
+
+def footprint(needs: Iterable[tuple[ImageRecord, Iterable[str]]]) -> Footprint | None:
+    """For these operations of these images together, with what they share counted once.
+
+    None if a record has no parts for one of its operations.
+    """
+    needed: dict[str, Footprint] = {}
+    for record, operations in needs:
+        for operation in operations:
+            groups = [parts for users, parts in record.parts.items() if operation in users.split()]
+            if not groups:
+                return None
+            for part in " ".join(groups).split():
+                identity, flash, ram, *_ = *part.split(":"), "0"
+                needed[identity] = max(Footprint(int(flash), int(ram)), needed.get(identity, Footprint(0, 0)))
+    return Footprint(
+        sum(part.flash_bytes for part in needed.values()), sum(part.static_ram_bytes for part in needed.values())
+    )
+
+
+def tabulate(parts_of: Mapping[str, Mapping[str, Footprint]]) -> dict[str, str]:
+    """ImageRecord.parts, from each operation's parts by their identities."""
+    table: dict[str, list[str]] = {}
+    for identity in sorted({identity for parts in parts_of.values() for identity in parts}):
+        users = [operation for operation, parts in parts_of.items() if identity in parts]
+        flash, ram = max(parts_of[operation][identity] for operation in users)
+        table.setdefault(" ".join(users), []).append(f"{identity}:{flash}" + f":{ram}" * (ram > 0))
+    return {users: " ".join(parts) for users, parts in sorted(table.items())}

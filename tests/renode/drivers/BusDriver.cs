@@ -1,0 +1,82 @@
+using System;
+using System.IO;
+using System.Linq;
+using System.Text.Json;
+using System.Threading;
+using Microsoft.Win32.SafeHandles;
+
+namespace Antmicro.Renode.Peripherals.RP2040
+{
+    /// <summary>
+    /// Drives the peripherals with no firmware, for tests/renode/chip.py. It is compiled with the model and loaded into Renode,
+    /// whose machine is never started. In: a command a line. Out: a JSON value a line.
+    /// </summary>
+    public static unsafe class BusDriver
+    {
+        /// <summary>The monitor command <c>cpu ServeTests</c>.</summary>
+        public static void ServeTests(this Cpu cpu, int descriptor)
+        {
+            var stream = new FileStream(new SafeFileHandle((IntPtr)descriptor, ownsHandle: false), FileAccess.ReadWrite, bufferSize: 0);
+            new Thread(() => Serve(cpu, new StreamReader(stream), new StreamWriter(stream) { AutoFlush = true })) { IsBackground = true }.Start();
+        }
+
+        private static void Serve(Cpu cpu, StreamReader commands, StreamWriter replies)
+        {
+            cpu.Peripherals.Survey();
+            Uart uart = cpu.Peripherals.Blocks.OfType<Uart>().First();
+            var heard = new MemoryStream();
+            uart.CharReceived += heard.WriteByte;
+            while (commands.ReadLine()?.Split(' ') is string[] words)
+            {
+                object reply;
+                try
+                {
+                    reply = new { value = Perform(cpu, uart, heard, words[0], Array.ConvertAll(words[1..], uint.Parse)) };
+                }
+                catch (Exception error)
+                {
+                    reply = new { error = error.GetType().Name, message = error is SimulationStopped or Fault ? error.Message : error.ToString() };
+                }
+                replies.WriteLine(JsonSerializer.Serialize(reply));
+            }
+        }
+
+        private static object? Perform(Cpu cpu, Uart uart, MemoryStream heard, string command, uint[] numbers)
+        {
+            Core core = cpu.Core;
+            switch (command)
+            {
+                case "reset": cpu.ResetChip(); heard.SetLength(0); return null;
+                case "read": return core.Memory.Read(numbers[0], 4);
+                case "write": core.Memory.Write(numbers[0], 4, numbers[1]); return null;
+                case "wait": Wait(core, numbers[0]); return null;
+                case "cycles": return cpu.Cycles;
+                case "type": Array.ForEach(numbers, value => uart.WriteChar((byte)value)); return null;
+                case "heard": return Convert.ToHexString(heard.ToArray());
+                case "declarations": return Declarations(cpu);
+                default: throw new ArgumentException(command);
+            }
+        }
+
+        /// <summary>Time passes and alarms ring, but the core executes nothing.</summary>
+        private static void Wait(Core core, uint cycles)
+        {
+            ulong end = core.Counters->Cycles + cycles;
+            while (core.Timeline.NextAlarmCycle <= end)
+            {
+                core.Counters->Cycles = Math.Max(core.Counters->Cycles, core.Timeline.NextAlarmCycle);
+                core.Timeline.RingNextAlarm();
+            }
+            core.Counters->Cycles = Math.Max(core.Counters->Cycles, end);
+        }
+
+        private static object Declarations(Cpu cpu) => cpu.Peripherals.Blocks
+            .Where(block => block is not Unmodelled)
+            .Select(block => (block.Title, block.Registers))
+            .Append((Title: "PPB", new SystemControlSpace(cpu.Core).Registers))
+            .ToDictionary(block => block.Title, block => block.Registers.All.ToDictionary(register => register.Name, Describe));
+
+        private static object? Describe(Register register) => register.LackedFeature != null ? null : register.Fields.ToDictionary(
+            field => field.Name, field => new { mask = field.Mask, treatment = field.Treatment.ToString().ToLowerInvariant(), reason = field.Reason });
+    }
+}

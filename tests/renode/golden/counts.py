@@ -1,0 +1,58 @@
+"""Takes the golden counts. `make golden` runs this file, to renew renode/golden.json."""
+
+import json
+import sys
+from pathlib import Path
+
+from pqpico import cache, timing, tools
+from pqpico.simulator import execution
+from pqpico.simulator.machine import Machine
+from pqpico.sources import toolchain
+from pqpico.timing import TimingModel
+
+MODELS = {"default": {}, "lru": {"replacement": "lru"}, "projected": {"multiply_cycles": 32, "flash_wait_states": 2}}
+COLUMNS = [
+    "cycles",
+    "instructions",
+    "multiplies",
+    "xip_accesses",
+    "xip_misses",
+    "xip_stall_cycles",
+    "rom_instructions",
+    "divisions",
+    "stack_bytes",
+]
+
+
+def take(machine, translate=True):
+    """The counts of each call in golden.S, under each model."""
+    with cache.scratch() as folder:
+        layout = ["-Wl,-Ttext=0x20000000", "-Wl,--section-start=.flash=0x10000000", "-Wl,-N"]
+        source, program = Path(__file__).with_name("golden.S"), folder / "golden.elf"
+        tools.run(toolchain.locate().gcc, "-mcpu=cortex-m0plus", "-nostdlib", *layout, source, "-o", program)
+        firmware = execution.Firmware.read(program)
+        functions = [name for name in firmware.elf.symbols if name.startswith("golden_")]
+        counts = {}
+        for name, changes in MODELS.items():
+            options = execution.Options(TimingModel.default().but(**changes), functions, 10**8, translate)
+            result = execution.execute(machine, firmware, options, show=len, warn=print)
+            assert (result.ended, result.unmeasured) == ("breakpoint", {}), result.error
+            for number, call in enumerate(result.calls, 1):
+                counts[f"{name} {number} {call['symbol'].removeprefix('golden_')}"] = [call[key] for key in COLUMNS]
+        return counts
+
+
+def renewed(stored, counts, revision):
+    """The file's new text. Refuses to move a count within a revision."""
+    if counts != stored["counts"] and revision <= stored["revision"]:
+        sys.exit(
+            f"Counts have moved since revision {stored['revision']}. First raise `revision` in renode/timing.toml."
+        )
+    rows = ",\n".join(f"    {json.dumps(name)}: {json.dumps(row)}" for name, row in counts.items())
+    return f'{{\n  "revision": {revision},\n  "columns": {json.dumps(COLUMNS)},\n  "counts": {{\n{rows}\n  }}\n}}\n'
+
+
+if __name__ == "__main__":
+    with Machine() as opened:
+        text = renewed(json.loads(timing.GOLDEN_COUNTS.read_text()), take(opened), timing.revision())
+    timing.GOLDEN_COUNTS.write_text(text)

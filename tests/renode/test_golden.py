@@ -1,0 +1,42 @@
+"""The golden counts: no count may move unless the model's revision is raised."""
+
+import json
+import shutil
+
+import pytest
+
+from pqpico import resources, timing
+from tests.renode.golden import counts
+
+STORED = json.loads(timing.GOLDEN_COUNTS.read_text())
+
+
+@pytest.mark.parametrize("translate", [True, False], ids=["translated", "interpreted"])
+def test_no_count_has_moved_within_this_revision(machine, translate):
+    advice = "If that is meant, raise `revision` in renode/timing.toml and run `make golden`."
+    assert STORED["revision"] == timing.revision(), "Run `make golden`."
+    assert counts.take(machine, translate) == STORED["counts"], advice
+
+
+def test_moved_counts_are_not_stored_until_the_revision_is_raised():
+    stored, moved = {"revision": 7, "counts": {"call": [1]}}, {"call": [2]}
+    with pytest.raises(SystemExit, match="raise `revision`"):
+        counts.renewed(stored, moved, revision=7)
+    assert json.loads(counts.renewed(stored, moved, revision=8))["counts"] == moved
+
+
+def test_runs_go_stale_with_the_revision_or_a_count_and_not_with_a_comment(tmp_path, monkeypatch):
+    before, model = timing.rules_digest(), shutil.copytree(resources.RENODE, tmp_path / "renode")
+    monkeypatch.setattr(resources, "RENODE", model)
+    monkeypatch.setattr(timing, "GOLDEN_COUNTS", model / "golden.json")
+    for source in model.rglob("*.cs"):
+        source.write_text("// A comment.\n" + source.read_text())
+    assert timing.rules_digest() == before
+
+    timing.GOLDEN_COUNTS.write_text(json.dumps(STORED | {"counts": STORED["counts"] | {"another": [1]}}))
+    assert timing.rules_digest() != before
+
+    timing.GOLDEN_COUNTS.write_text(json.dumps(STORED))
+    assert timing.rules_digest() == before
+    monkeypatch.setattr(timing, "revision", lambda: STORED["revision"] + 1)
+    assert timing.rules_digest() != before
