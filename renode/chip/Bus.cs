@@ -10,11 +10,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         void Write(uint address, int bytes, uint value);
 
-        /// <summary>True for an atomic alias of a block that gets its aliases from an interposer.</summary>
+        /// <summary>True for an atomic alias (XOR, set or clear) of a block whose aliases go through a bus interposer.</summary>
         bool IsInterposed(uint address);
     }
 
-    /// <summary>Sees each read of flash, and makes it in the bus's stead.</summary>
+    /// <summary>Takes over each read of flash from the bus, so that a profiler can see what it costs.</summary>
     internal interface IFlashWatcher
     {
         void ReadFlash(uint address, int endsInCycles, bool isCountedMiss);
@@ -22,7 +22,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
     /// <summary>
     /// The bus fabric (datasheet 2.1). It takes a master's access to ROM, flash, SRAM or a peripheral,
-    /// and charges the wait states. Alignment and the MPU are the master's own affair.
+    /// and charges the wait states. The master checks alignment and the MPU itself.
     /// </summary>
     internal sealed unsafe class Bus : IDisposable
     {
@@ -44,7 +44,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Cache.MissCostChanged += ForgetTranslations;
         }
 
-        /// <summary>Raised when no translation of code can be trusted any longer.</summary>
+        /// <summary>Raised when all translated code is out of date and must be dropped.</summary>
         public event Action? TranslationsForgotten;
 
         public ChipCounters* Counters { get; }
@@ -58,7 +58,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>A byte for each word of SRAM: non-zero if some core has translated the code there.</summary>
         public byte* TranslatedWords { get; } = (byte*)NativeMemory.AllocZeroed((nuint)MemoryMap.SramBytes / 4);
 
-        /// <summary>Call it when code, or the timing that translated code has built in, may have changed.</summary>
+        /// <summary>Drops all translated code. Call it when code may have changed, or the timing built into its translation.</summary>
         public void ForgetTranslations()
         {
             NativeMemory.Clear(TranslatedWords, (nuint)MemoryMap.SramBytes / 4);

@@ -9,7 +9,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
     /// </summary>
     internal sealed unsafe class Chip : IDisposable
     {
-        /// <summary>How far translated code may run past the end of a slice, to finish its block.</summary>
+        /// <summary>How far translated code may run past the cycle given to <see cref="Run"/>, to finish its block.</summary>
         private const ulong OvershootCycles = 8192;
 
         public Chip(MemoryMap map, IDevices devices)

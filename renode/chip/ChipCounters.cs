@@ -6,7 +6,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
     /// </summary>
     internal struct ChipCounters
     {
-        /// <summary>The chip's clock. Whichever master is running moves it on.</summary>
+        /// <summary>The chip's clock. The bus master that is running advances it.</summary>
         public ulong Cycles;
 
         /// <summary>Translated code starts no block that could end after this cycle.</summary>

@@ -28,7 +28,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>Raised with a bit for each line that is high.</summary>
         public event Action<uint>? Changed;
 
-        /// <summary>A rise takes a cycle to arrive. A fall is seen at once.</summary>
+        /// <summary>Sets a line's level. A rise takes a cycle to reach the cores; a fall is seen at once.</summary>
         public void Set(int irq, bool isHigh)
         {
             uint line = 1u << irq;

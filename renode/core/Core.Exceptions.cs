@@ -112,7 +112,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             TakeException(Nvic.HardFault);
         }
 
-        /// <summary><paramref name="spentCycles"/> of the entry have passed while the last instruction finished.</summary>
+        /// <summary>Enters a handler. <paramref name="spentCycles"/> of the entry have already passed, while the last instruction finished.</summary>
         private void TakeException(int number, uint spentCycles = 0)
         {
             if (number == Nvic.Nmi)
@@ -133,7 +133,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             StartAt(Memory.ReadVector(VectorTable + 4 * (uint)number));
             inspector?.EnterHandler(interruptedPc, frame, entryCycles);
 
-            // The frame counts against the interrupted stack. The handler's own use does only if that is the main stack.
+            // The frame counts as use of the interrupted stack. The handler's own use counts too only if that is the main stack.
             if (changesStack)
             {
                 (taskLowestSp[frame], State->LowestSp) = (State->LowestSp, mainLowestSp);
@@ -155,7 +155,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
             catch (Fault fault)
             {
-                // Entry goes on without its frame, which is how a stack overflow reaches its handler.
+                // Entry continues although the frame could not be pushed, so that a stack overflow still reaches its handler.
                 if (number != Nvic.HardFault)
                 {
                     Trapped?.Invoke(fault.Message);

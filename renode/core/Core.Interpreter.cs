@@ -5,7 +5,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 {
     /// <summary>
     /// The reference interpreter. It runs one instruction at a time, by its row in
-    /// <see cref="InstructionSet"/>. The public members here are what those rows are written in.
+    /// <see cref="InstructionSet"/>. The public members here are the operations that those rows call.
     /// </summary>
     internal sealed unsafe partial class Core
     {
@@ -41,7 +41,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        /// <summary>Sets N and Z by a result, and passes it on.</summary>
+        /// <summary>Sets N and Z from a result, and returns the result.</summary>
         public uint Test(uint result) => State->N = State->Z = result;
 
         public uint AddWithCarry(uint a, uint b, uint carry)
@@ -67,7 +67,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public void LoadMultiple(Instruction i, uint address)
         {
-            // No register changes until every read has succeeded, so that a fault keeps the base.
+            // No register changes until every read has succeeded, so that a fault leaves the base register as it was.
             uint* values = stackalloc uint[16];
 
             // The whole instruction has been charged, but its words are read one cycle after another.

@@ -4,7 +4,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 {
     /// <summary>
     /// A Cortex-M0+ as the RP2040 configures it: a master on the bus that it is given. It owns nothing that
-    /// two cores would share. This file moves it on; its other parts hold the interpreter and the exceptions.
+    /// two cores would share. This file steps the core; the other parts of the class interpret and take exceptions.
     /// </summary>
     internal sealed unsafe partial class Core
     {
@@ -12,7 +12,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private bool arrivalHandled;
         private Inspector? inspector;
 
-        /// <summary>How long before the end of the last instruction the interrupt that is now due arrived.</summary>
+        /// <summary>The cycles that the interrupt now due has already waited for the last instruction to finish.</summary>
         private ulong interruptWaitedCycles;
 
         public Core(CoreState* state, Bus bus, Timeline timeline, TimingParameters parameters)
@@ -62,7 +62,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             set
             {
                 (inspector, Bus.FlashWatcher, State->Profiling) = (value, value as IFlashWatcher, 0);
-                Bus.ForgetTranslations(); // translated code works for the inspector that it was made for
+                Bus.ForgetTranslations(); // translated code has the calls to its inspector built in
             }
         }
 
@@ -79,7 +79,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public bool IsHalted => Interrupted || IsAtBreakpoint;
 
-        /// <summary>True if it sleeps, and nothing that would wake it has happened.</summary>
+        /// <summary>True if the core sleeps, and nothing has happened that would wake it.</summary>
         public bool IsAsleep => sleep != Sleep.Awake && !CanWake;
 
         private bool CanWake => sleep == Sleep.UntilEvent
@@ -112,7 +112,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public void Resume() => Interrupted = IsAtBreakpoint = false;
 
-        /// <summary>The chip is about to ring an alarm that was due at this cycle, and that may interrupt.</summary>
+        /// <summary>Called before an alarm rings, to note how long an interrupt that it raises will already have waited.</summary>
         public void BeforeAlarm(ulong dueCycle)
         {
             if (Nvic.NextException(primask) == 0)
@@ -121,7 +121,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        /// <summary>The chip lets these cycles pass while the core sleeps.</summary>
+        /// <summary>Called when the chip lets cycles pass while the core sleeps.</summary>
         public void Doze(ulong cycles)
         {
             interruptWaitedCycles = 0;
@@ -129,8 +129,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>
-        /// For a core that is not asleep: takes an exception, or executes an instruction. If it may translate,
-        /// it first runs what translated code there is, up to <see cref="ChipCounters.CycleLimit"/>.
+        /// Steps a core that is awake: it takes an exception, or executes an instruction. If it may translate,
+        /// it first runs any translated code at the PC, up to <see cref="ChipCounters.CycleLimit"/>.
         /// </summary>
         public void Advance(bool mayTranslate)
         {
@@ -143,7 +143,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
             if (Nvic.NextException(primask) is int exception and not 0)
             {
-                // An alarm can fall inside an instruction only if it was interpreted. Its wait states delay the entry.
+                // Only an interpreted instruction can be under way when an alarm is due. Its remaining cycles
+                // overlap the exception entry, but its wait states do not.
                 uint finishingCycles = Math.Clamp(lastInstructionCycles, 1, 1 + InstructionTiming.MostCyclesWithinEntry) - 1;
                 TakeException(exception, spentCycles: (uint)Math.Min(waitedCycles, finishingCycles));
                 return;

@@ -22,11 +22,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public ulong Instructions;
         public ulong Multiplies;
 
-        // What another chip would not have: code run from the boot ROM, and the SIO divider.
+        // Use of what only the RP2040 has, for projections to other chips: code in the boot ROM, and the SIO divider.
         public ulong RomInstructions;
         public ulong Divisions;
 
-        /// <summary>1 inside a call that is being profiled, and otherwise 0: what each execution adds to its count.</summary>
+        /// <summary>1 inside a profiled call, and otherwise 0. Translated code adds it to an instruction's count, and needs no branch.</summary>
         public ulong Profiling;
 
         public uint Apsr

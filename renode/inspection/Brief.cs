@@ -29,7 +29,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>The functions whose calls are inspected.</summary>
         public HashSet<uint> Roots { get; } = new();
 
-        /// <summary>False gives one report of all the calls, when the program ends.</summary>
+        /// <summary>True gives a report after each call. False gives one report of all the calls, when the program ends.</summary>
         public bool ReportsEachCall { get; }
 
         public List<Mark> Marks { get; } = new();
@@ -44,9 +44,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
     }
 
     /// <summary>
-    /// Makes data secret or public, on arrival at an address or on the return from there. Its bytes
-    /// start at Offset from a pointer, which is Register + Displacement or is stored at that address.
-    /// They number LengthRegister + Length. <see cref="Instruction.NoRegister"/> counts as zero.
+    /// Makes data secret or public, on arrival at an address or on the return from there. The data starts
+    /// at Offset from a pointer. That pointer is either Register + Displacement, or the word stored there.
+    /// The length in bytes is LengthRegister + Length. <see cref="Instruction.NoRegister"/> counts as zero.
     /// </summary>
     internal sealed record Mark(
         uint Address, bool OnReturn, bool Secret, Reach Reach, uint Register, uint Displacement, uint Offset, uint LengthRegister, uint Length);

@@ -19,7 +19,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
     /// </summary>
     internal sealed unsafe class CallTree
     {
-        // These bound the memory. Past the first, new contexts lose their callers; past the second, calls count as jumps.
+        // These bound the memory. Beyond MostContexts, new contexts lose their callers; beyond MostFrames, calls count as jumps.
         private const int MostContexts = 1 << 16;
         private const int MostFrames = 1 << 16;
 
@@ -86,7 +86,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public void Stall(ulong cycles) => unsettledStallCycles += cycles;
 
-        /// <summary>An instruction, already counted, has moved the PC. Only a plain move within a function may go untold.</summary>
+        /// <summary>Reports that an instruction, already counted, has moved the PC. Callers may skip this only for a plain move within a function.</summary>
         public void Move(uint from, uint to, Transfer how)
         {
             if (how == Transfer.Indirect && depth > 0)
@@ -112,7 +112,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        /// <summary>The cycles of the entry are the handler's.</summary>
+        /// <summary>Enters an exception handler, which is charged for the cycles of the entry.</summary>
         public void EnterHandler(uint interruptedPc, uint entryCycles, bool changesStack)
         {
             Settle(heldBackCycles: entryCycles);
@@ -132,7 +132,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Move(from, state->R[Instruction.Pc], Transfer.Plain); // an RTOS may resume another task
         }
 
-        /// <summary>Ends the calls that are open, as the program has.</summary>
+        /// <summary>Closes the calls that are still open when the program ends.</summary>
         public void End()
         {
             if (depth > 0)
@@ -165,8 +165,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>
-        /// A jump to a function's start is a tail call. One into the middle of a caller is a return of
-        /// sorts: longjmp, or libgcc's helpers for switch. A ring of tail calls does not deepen the tree.
+        /// A jump to a function's start is a tail call. A jump into the middle of a caller counts as a return,
+        /// as in longjmp or libgcc's helpers for switch. A cycle of tail calls does not deepen the tree.
         /// </summary>
         private void JumpInto(int symbol, uint from, uint to)
         {
@@ -199,7 +199,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             if (parent.Symbol == symbol)
             {
-                return parent; // or each path through a recursion would be a context
+                return parent; // otherwise each path through a recursion would be a context
             }
             ref int last = ref map.At(from).LastContext;
             Context? callee = contexts[last < contexts.Count ? last : 0];
@@ -233,7 +233,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        /// <summary>Charges the innermost context with all that has happened since the last time.</summary>
+        /// <summary>Charges the innermost context with all that has been counted since the last call of this method.</summary>
         private void Settle(ulong heldBackCycles = 0)
         {
             Context context = frames[depth - 1].Context;
@@ -243,7 +243,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             context.Instructions += state->Instructions - settledInstructions;
             (settledCycles, settledInstructions, unsettledStallCycles) = (settledCycles + cycles, state->Instructions, 0);
 
-            // A handler on the main stack takes nothing from a function on the process stack.
+            // A handler runs on the main stack, so it adds nothing to the stack use of a function on the process stack.
             if (stackChanges == 0 && (deepest == null || frames[0].Sp - state->LowestSp > deepestBytes))
             {
                 NoteDeepest();

@@ -8,14 +8,14 @@ namespace Antmicro.Renode.Peripherals.RP2040
     {
         public ulong Executions;
 
-        /// <summary>Beyond the usual cost and flash stalls: taken branches, peripherals, sleep. SIO makes it negative.</summary>
+        /// <summary>Cycles beyond the usual cost and flash stalls: taken branches, peripherals, sleep. Accesses to SIO make it negative.</summary>
         public long ExtraCycles;
 
         public ulong StallCycles;
         public uint UsualCycles;
         public int Symbol;
 
-        /// <summary>Where the last call from here led, which saves a search at the next.</summary>
+        /// <summary>The context that the last call from here entered, kept so that the next call needs no search.</summary>
         public int LastContext;
     }
 

@@ -30,7 +30,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             (heldBefore[0], heldBefore[1]) = (Held(slot), Held(slot + 1));
         }
 
-        /// <summary>A miss outside the profiled calls has no cycles, but what it evicts may be missed inside them.</summary>
+        /// <summary>Records a miss. One outside the profiled calls is given 0 cycles, but still counts as evicting a line.</summary>
         public void AfterMiss(uint address, ulong cycles)
         {
             uint word = FlashCache.WordOf(address);
@@ -60,7 +60,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        /// <summary>A call that starts with an empty cache would have missed those words anyway.</summary>
+        /// <summary>Forgets who evicted what if the cache is empty: a call that starts so would have missed those words anyway.</summary>
         public void ForgetIfFlushed()
         {
             if (blamesAny && Enumerable.Range(0, lines.Length).All(slot => Held((uint)slot) == 0))

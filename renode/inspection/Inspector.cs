@@ -27,7 +27,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        /// <summary>Raised with the results, as names and JSON, after which they start from nothing.</summary>
+        /// <summary>Raised with the results, as pairs of a name and its JSON. The inspector then starts afresh.</summary>
         public event Action<(string, object)[]>? Reported;
 
         public CodeMap Map { get; }
@@ -48,10 +48,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        /// <summary>An instruction has been fetched, and has changed no register yet.</summary>
+        /// <summary>Called when an instruction has been fetched, before it changes any register.</summary>
         public abstract void Before(uint pc, Instruction instruction);
 
-        /// <summary>The interpreter has executed it, and moved the PC on.</summary>
+        /// <summary>Called when the interpreter has executed an instruction and advanced the PC.</summary>
         public virtual void After(uint pc, Instruction instruction)
         {
             if (leavesHandler)

@@ -40,7 +40,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 {
                     Apply(located);
                 }
-                else if (!pending.Any(call => (call.Mark, call.Sp) == (index, sp))) // a loop to the start is no new call
+                else if (!pending.Any(call => (call.Mark, call.Sp) == (index, sp))) // a loop back to the function's start is not a new call
                 {
                     pending.Push(located);
                     Core.Code.Watch(returnAddress);
@@ -115,7 +115,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        /// <summary>A mark whose bytes were located by the arguments, which are gone when the function returns.</summary>
+        /// <summary>A mark to apply when a function returns. Its bytes were located on entry, while the arguments were still in registers.</summary>
         private sealed record Pending(int Mark, uint ReturnAddress, uint Sp, uint Start, uint Bytes);
     }
 }

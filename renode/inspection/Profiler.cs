@@ -16,7 +16,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private ChipCounters* Counters => Core.Counters;
 
-        /// <summary>The site of an instruction that costs this much when nothing delays it.</summary>
+        /// <summary>The site of an instruction, given its cost when nothing delays it.</summary>
         public ref Site SiteOf(uint pc, uint usualCycles)
         {
             ref Site site = ref Map.At(pc);
@@ -45,7 +45,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public override void Sleep(ulong cycles) => Charge(State->R[Instruction.Pc] - 2, cycles); // to the WFI or WFE
 
-        /// <summary>Reads flash in the cache's stead, for the instruction at the PC.</summary>
+        /// <summary>Makes a read of flash for the bus, and charges any stall to the instruction at the PC.</summary>
         public void ReadFlash(uint address, int endsInCycles, bool isCountedMiss)
         {
             ulong before = Counters->Cycles, misses = Counters->FlashMisses;

@@ -5,7 +5,7 @@ using static Antmicro.Renode.Peripherals.RP2040.Instruction;
 
 namespace Antmicro.Renode.Peripherals.RP2040
 {
-    /// <summary>How a secret shows. pqpico/inspection/findings.py has the same list.</summary>
+    /// <summary>The ways in which a secret can leak. pqpico/inspection/findings.py has the same list.</summary>
     internal enum Leak
     {
         None,
@@ -39,7 +39,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public Secrecy(CoreState* state) => this.state = state;
 
-        /// <summary>How many instructions had a secret operand. A check in which none had has checked nothing.</summary>
+        /// <summary>How many instructions had a secret operand. If none had, the check has shown nothing.</summary>
         public ulong SecretInstructions { get; private set; }
 
         public Tracked Carry => new(state->C, Mask(Flags.C) & 1);
@@ -56,7 +56,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public void MarkRegister(uint register, bool secret) => registers[register] = secret ? All : 0;
 
-        /// <summary>False if the bytes are not all in SRAM or in flash.</summary>
+        /// <summary>Marks bytes as secret or public. Returns false if they are not all in SRAM or in flash.</summary>
         public bool MarkBytes(uint address, uint bytes, bool secret)
         {
             Span<byte> masks = Masks(address);
@@ -111,7 +111,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             return Test(new Tracked(shifter.Result(value.Value, by), isBySecret ? All : shifter.Result(value.Secret, by)));
         }
 
-        /// <summary>What a secret address chooses is secret too.</summary>
+        /// <summary>A load. A value that is read from a secret address is secret too.</summary>
         public Leak Load(int register, Tracked address, int bytes, bool signed)
         {
             int unusedBits = 32 - 8 * bytes;
@@ -283,7 +283,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 case Quotient: quotient = any; return Leak.None;
                 case Remainder: remainder = any; return Leak.None;
                 case >= Interpolators and < Interpolators + 2 * InterpolatorBytes:
-                    interpolators[(address - Interpolators) / InterpolatorBytes] |= any; // all that it gives from now on
+                    interpolators[(address - Interpolators) / InterpolatorBytes] |= any; // all its later results are secret
                     return Leak.None;
                 default:
                     if (any != 0)

@@ -28,7 +28,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public static Tracked operator ^(Tracked a, Tracked b) => new(a.Value ^ b.Value, a.Secret | b.Secret);
 
-        /// <summary>A carry only grows with the operands, so it is public if the least and the greatest agree on it.</summary>
+        /// <summary>Adds. A carry can only grow with the operands, so it is public if their least and greatest values give the same carry.</summary>
         public static Tracked operator +(Tracked a, Tracked b) =>
             new(a.Value + b.Value, a.Secret | b.Secret | (a.Least + b.Least) ^ (a.Greatest + b.Greatest));
 

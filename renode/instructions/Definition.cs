@@ -3,7 +3,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
     /// <summary>Executes an instruction. <paramref name="a"/> is Rn, and <paramref name="b"/> is Rm or the immediate.</summary>
     internal delegate void Meaning(Core core, Instruction i, uint a, uint b);
 
-    /// <summary>Moves secrecy as the instruction is about to move data, and says how a secret would show.</summary>
+    /// <summary>Moves the marks of secrecy as the instruction is about to move the data, and says how a secret would leak.</summary>
     internal delegate Leak SecrecyRule(Secrecy secrecy, Instruction i, Tracked a, Tracked b);
 
     /// <summary>Where execution goes after an instruction.</summary>
@@ -48,7 +48,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public static Cost Cycles(uint cycles) => new(cycles, 0);
 
-        /// <summary>So many cycles, and one more for each register in the list.</summary>
+        /// <summary>A fixed number of cycles, plus one for each register in the list.</summary>
         public static Cost ListPlus(uint cycles) => new(cycles, 1);
 
         public uint Of(Instruction i, TimingParameters parameters) =>

@@ -68,7 +68,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             return mask;
         }
 
-        /// <summary>The bits under a mask, moved together. It takes one run of neighbouring bits at a time.</summary>
+        /// <summary>Extracts the bits under a mask and packs them together, one run of adjacent bits at a time.</summary>
         private static int Gather(uint code, uint mask, int absent)
         {
             uint value = mask == 0 ? (uint)absent : 0;

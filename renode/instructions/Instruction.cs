@@ -31,7 +31,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         All = N | Z | C | V,
     }
 
-    /// <summary>Half a branch's condition. An odd condition is the opposite of the even one before it (manual A6.3).</summary>
+    /// <summary>The upper three bits of a branch's condition. The lowest bit inverts it (manual A6.3).</summary>
     internal enum EvenCondition
     {
         Eq, Cs, Mi, Vs, Hi, Ge, Gt,
@@ -58,7 +58,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>The first operand, or an address's base.</summary>
         public readonly byte Rn;
 
-        /// <summary>The second operand. Without one, that is <see cref="Imm"/>.</summary>
+        /// <summary>The register of the second operand. If there is none, the second operand is <see cref="Imm"/>.</summary>
         public readonly byte Rm;
 
         /// <summary>A number, a list of registers, a special register, or a branch's offset from its address plus four.</summary>

@@ -13,7 +13,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
     /// </summary>
     internal static class InstructionSet
     {
-        /// <summary>By <see cref="Op"/>.</summary>
+        /// <summary>The rows, indexed by <see cref="Op"/>.</summary>
         public static readonly Definition[] Rows = Array.ConvertAll(Enum.GetValues<Op>(), Define);
 
         // The switch has no default, so an Op with no row is a compiler error.
@@ -449,7 +449,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private static Leak NoSecrets(Secrecy s, Instruction i, Tracked a, Tracked b) => Leak.None;
 
-        /// <summary>A register less itself, or XOR itself, is the same whatever secret it holds.</summary>
+        /// <summary>A register minus itself, or XOR itself, gives the same result whatever secret it holds.</summary>
         private static Tracked Cancelled(Instruction i, Tracked value) => i.Rn == i.Rm ? value.Value : value;
     }
 }

@@ -11,10 +11,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public static readonly Shifter Arithmetic = new(Alu.Asr, Alu.AsrCarry, OpCodes.Shr);
         public static readonly Shifter Rotation = new(Alu.Ror, Alu.RorCarry, null);
 
-        /// <summary>From the value and the amount.</summary>
+        /// <summary>The result, from the value and the amount.</summary>
         public readonly Func<uint, uint, uint> Result;
 
-        /// <summary>From the value, the amount and the old carry, which an amount of 0 keeps.</summary>
+        /// <summary>The new carry, from the value, the amount and the old carry. An amount of 0 keeps the old carry.</summary>
         public readonly Func<uint, uint, uint, uint> Carry;
 
         /// <summary>The IL operation that does the same for an amount of 1 to 31, if there is one.</summary>

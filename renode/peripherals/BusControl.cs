@@ -4,8 +4,8 @@ using System.Collections.Generic;
 namespace Antmicro.Renode.Peripherals.RP2040
 {
     /// <summary>
-    /// BUSCTRL (datasheet 2.1.5). With one master on the bus no access is contested, so a counter of contests
-    /// is truly zero. Accesses are not counted, and reading a counter of them stops the simulation.
+    /// BUSCTRL (datasheet 2.1.5). With one master on the bus no access is contested, so a count of contested
+    /// accesses is rightly zero. Other accesses are not counted, and reading a count of them stops the simulation.
     /// </summary>
     public sealed class BusControl : RegisterBlock
     {
@@ -38,7 +38,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             noise = new Random(Seed);
         }
 
-        // The odd events count accesses, and the even ones contests.
+        // Odd event numbers count all accesses, and even ones only contested accesses.
         private static uint AccessEvent(Counter counter) => counter.Selection.Value is <= RomAccesses and var number ? number % 2 << (int)number : 0;
 
         private uint Read(Counter counter)

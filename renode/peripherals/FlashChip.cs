@@ -29,7 +29,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public void Deselect() => command.Clear();
 
-        /// <summary>Takes a byte, and gives the one that goes back meanwhile.</summary>
+        /// <summary>One SPI exchange: takes a byte, and returns the byte that the chip sends at the same time.</summary>
         public byte Exchange(byte sent)
         {
             command.Add(sent);

@@ -11,7 +11,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private readonly Ssi ssi;
         private uint ssiPins;
 
-        // A program that is started in SRAM skips the boot ROM, and finds the flash chip connected as that would leave it.
+        // A program that starts in SRAM skips the boot ROM. So until firmware sets up these pins, the flash chip counts as connected.
         private bool wasConnected;
 
         public FlashPins(Ssi ssi, Pads pads) : base("IO_QSPI", pads, Names)

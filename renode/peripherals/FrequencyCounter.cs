@@ -2,7 +2,7 @@ using System;
 
 namespace Antmicro.Renode.Peripherals.RP2040
 {
-    /// <summary>The frequency counter in CLOCKS (datasheet 2.15.4). It takes its time, and is exact at any interval.</summary>
+    /// <summary>The frequency counter in CLOCKS (datasheet 2.15.4). A count takes as long as on the chip, but is exact at any interval.</summary>
     internal sealed class FrequencyCounter
     {
         private const uint Pass = 1, Done = 1 << 4, Running = 1 << 8, Fail = 1 << 16, Slow = 1 << 20, Fast = 1 << 24;

@@ -8,7 +8,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
     {
         private const string Lane = "SHIFT:0-4 MASK_LSB:5-9 MASK_MSB:10-14 SIGNED CROSS_INPUT CROSS_RESULT ADD_RAW FORCE_MSB:19-20";
 
-        // Bits of a lane's control register. A result takes one cycle, so these are not looked up by name.
+        // Bits of a lane's control register. Firmware may read a result on every cycle, so a look-up by name would be too slow.
         private const int Signed = 15, CrossInput = 16, CrossResult = 17, AddRaw = 18, Blend = 21, Clamp = 22;
 
         private readonly Register[] accumulators = new Register[2], bases = new Register[3], controls = new Register[2];

@@ -11,7 +11,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         internal event Action? Changed;
 
-        /// <summary>0 while it is off.</summary>
+        /// <summary>The frequency, or 0 while the block is off.</summary>
         internal abstract ulong Hz { get; }
 
         internal override void HoldInReset(bool hold)
@@ -49,7 +49,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private protected Register Control { get; }
 
-        /// <summary>A value that is no code turns the oscillator on.</summary>
+        /// <summary>Writing a value that is neither code turns the oscillator on.</summary>
         private protected bool IsOn => Control["ENABLE"] != DisableCode;
 
         public override void Reset()

@@ -112,7 +112,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             (InputEnables, OutputDisables) = (pads.With("IE") & Where(_ => true), pads.With("OD"));
         }
 
-        /// <summary>Stops the simulation if the model cannot say what drives one of these pins.</summary>
+        /// <summary>Stops the simulation if the model cannot tell the level of one of these pins.</summary>
         private protected virtual void CheckKnown(uint pins)
         {
         }

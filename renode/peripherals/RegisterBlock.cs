@@ -79,7 +79,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private protected Register Define(uint offset, string name, string layout = RegisterFile.Word, uint reset = 0) =>
             Registers.Define(offset, name, layout, reset);
 
-        /// <summary>Called before each access, for a block that works out what has happened only when it is looked at.</summary>
+        /// <summary>Called before each access. A block that updates its state lazily brings it up to the present cycle here.</summary>
         private protected virtual void CatchUp()
         {
         }

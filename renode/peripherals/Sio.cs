@@ -58,7 +58,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public override long Size => 0x180;
 
-        // The access itself takes the cycle that is being counted, so eight others must lie between.
+        // A result takes eight cycles, not counting those of the write that starts it and the read that takes it.
         private bool IsReady => counters->Cycles >= readyCycle;
 
         public override void Reset()

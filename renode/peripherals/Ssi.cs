@@ -20,7 +20,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private bool pinsCarryData = true;
         private bool? forcedSelect;
 
-        // A program that is started in SRAM skips the boot ROM, and finds the chip chosen as that would leave it.
+        // A program that starts in SRAM skips the boot ROM, so SER starts with the flash chip chosen, as the boot ROM would leave it.
         private bool chipIsChosen = true;
 
         public Ssi(Cpu cpu) : base("SSI")
@@ -103,7 +103,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Define(0x54, "DMARDLR", "DMARDL:0-7").Refused(null, "DMA");
         }
 
-        /// <summary>Datasheet 4.10 has the SSI disabled while it is set up, so this refuses a change at any other time.</summary>
+        /// <summary>Refuses a change of settings while the SSI is enabled. Datasheet 4.10 has it disabled during set-up.</summary>
         private Register WhileDisabled(Register register)
         {
             foreach (Field field in System.Array.FindAll(register.Fields, field => field.Treatment == Treatment.Obeyed))
@@ -121,8 +121,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>
-        /// One XIP read is an instruction, an address with its mode bits, dummy clocks, and 32 bits of data.
-        /// Null if the flash chip would not take it for a read.
+        /// The flash clocks of one XIP read: an instruction, an address with its mode bits, dummy clocks, and 32 bits of data.
+        /// Null if the flash chip would not understand these settings as a read.
         /// </summary>
         private uint? ClocksOfRead()
         {

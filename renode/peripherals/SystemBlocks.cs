@@ -81,7 +81,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
     }
 
-    /// <summary>TBMAN (datasheet 2.22): tells the boot ROM that this is a chip and no FPGA.</summary>
+    /// <summary>TBMAN (datasheet 2.22): tells the boot ROM that it runs on a real chip, not an FPGA.</summary>
     public sealed class TestbenchManager : RegisterBlock
     {
         public TestbenchManager() : base("TBMAN") => Define(0x0, "PLATFORM", "ASIC FPGA").Status(() => 5);

@@ -91,7 +91,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>Joins the UART to an open file descriptor of Renode's, such as one side of a pty.</summary>
         public void ConnectDescriptor(int descriptor) => HostPort.Connect(descriptor, this, cpu);
 
-        /// <summary>Called on another thread. The core notices when it next resumes, or looks.</summary>
+        /// <summary>Called on another thread. The core sees the byte when it next resumes, or when it next accesses the UART.</summary>
         public void WriteChar(byte value) => receiver.Offer(value);
 
         public override void Reset()
@@ -111,7 +111,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private static bool IsTriggerLevel(uint selection) => selection < TriggerLevels.Length;
 
-        /// <summary>The four interrupt registers name their fields alike: the interrupt, then the register.</summary>
+        /// <summary>The layout of one of the four interrupt registers. A field's name is the interrupt's, plus the register's suffix.</summary>
         private static string InterruptLayout(string suffix, string? modemSuffix = null) =>
             Interrupts.Replace("*M", modemSuffix ?? "M" + suffix).Replace("*", suffix);
 

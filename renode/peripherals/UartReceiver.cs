@@ -6,7 +6,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 {
     /// <summary>
     /// A UART's receive FIFO. The host's bytes take no time, and wait for room instead of overrunning.
-    /// Bytes that are looped back take their time, and overrun.
+    /// Bytes that are looped back take the time of a character, and can overrun.
     /// </summary>
     internal sealed class UartReceiver
     {
@@ -52,7 +52,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public void Configure(UartFrame frame, bool hasFifo, int triggerLevel, bool hearsHost, SimulationStopped? hostRefusal) =>
             (this.frame, depth, this.triggerLevel, this.hearsHost, this.hostRefusal) = (frame, hasFifo ? UartFrame.FifoDepth : 1, triggerLevel, hearsHost, hostRefusal);
 
-        /// <summary>For the host's thread.</summary>
+        /// <summary>Queues a byte from the host. It is called on the host's thread.</summary>
         public void Offer(byte value)
         {
             if (hearsHost)

@@ -4,8 +4,8 @@ using System.Collections.Generic;
 namespace Antmicro.Renode.Peripherals.RP2040
 {
     /// <summary>
-    /// A UART's transmit FIFO and shift register. The host is told of a byte as soon as nothing holds it back,
-    /// so that it has the last words of a program that ends before its FIFO is empty.
+    /// A UART's transmit FIFO and shift register. The host gets each byte as soon as it is sure to be sent,
+    /// so that it sees all the output of a program that ends before its FIFO is empty.
     /// </summary>
     internal sealed class UartTransmitter
     {
@@ -18,7 +18,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private readonly Action<byte, ulong> loopBack;
         private readonly Queue<byte> fifo = new();
 
-        /// <summary>The last bytes of the FIFO, of which the host has not been told.</summary>
+        /// <summary>The bytes at the end of the FIFO that have not yet been passed to the host.</summary>
         private readonly Queue<byte> untold = new();
 
         private UartFrame frame = UartFrame.None;
@@ -66,7 +66,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             (shiftedFrame, Interrupts) = (null, 0);
         }
 
-        /// <summary>A character that has begun is finished as it began.</summary>
+        /// <summary>Takes new settings. A character that is already being sent keeps the old ones.</summary>
         public void Configure(UartFrame frame, bool hasFifo, int triggerLevel, bool mayStart, bool breaks, bool loopsBack)
         {
             (this.frame, depth, this.triggerLevel) = (frame, hasFifo ? UartFrame.FifoDepth : 1, triggerLevel);
@@ -125,7 +125,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
             (shiftedFrame, shifted, endNanosecond) = (frame, frame.DataOf(value), startNanosecond + frame.Nanoseconds);
 
-            // The interrupt comes when the FIFO falls to its trigger level, and not for as long as it is below it.
+            // The interrupt is raised at the moment when the FIFO falls to its trigger level, not while it stays below.
             if (fifo.Count == triggerLevel)
             {
                 Interrupts = Interrupt;
@@ -133,7 +133,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        /// <summary>Sleeps until the next moment at which an interrupt could be raised.</summary>
+        /// <summary>Sets the alarm for the next moment at which an interrupt could be raised.</summary>
         private void Schedule()
         {
             if (shiftedFrame != null && loopsBack)

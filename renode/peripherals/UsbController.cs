@@ -32,7 +32,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 .Refused("START_TRANS STOP_TRANS RESET_BUS", "USB host mode").Refused("DIRECT_EN", "driving the USB pins directly").Inert(NoTraffic);
             engine.OnWrite(_ =>
             {
-                // The pull-up asks a host to enumerate the device. Whoever is watching may care that none will.
+                // The pull-up asks a host to enumerate the device. There is no host, so the user is told.
                 if (engine.Has("PULLUP_EN"))
                 {
                     cpu.Report("usb", uart.IsEnabled ? "beside the UART" : "alone");

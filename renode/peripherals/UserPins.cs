@@ -50,7 +50,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         internal void Attach(Uart uart) => uarts.Add((uart, uart.Title == "UART0" ? Uart0Pins : ~Uart0Pins));
 
-        /// <summary>How the pins join a UART to the host. One that has been given no pin is joined all the same.</summary>
+        /// <summary>How the pins connect a UART to the host. A UART that has been given no pin is still connected.</summary>
         internal UartWiring WiringOf(Uart uart)
         {
             uint pins = uartPins & uarts.Find(attached => attached.Uart == uart).Pins;
@@ -80,11 +80,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        /// <summary>Names the first of some pins; null if there is none.</summary>
+        /// <summary>A refusal that names the first of these pins, or null if there are none.</summary>
         private SimulationStopped? Refusal(uint pins, string feature, string field) =>
             pins == 0 ? null : Controls[BitOperations.TrailingZeroCount(pins)].Refusal(feature, field);
     }
 
-    /// <summary>The refusals are thrown if a byte passes that way. IsClearToSend is null when no pin is the UART's CTS.</summary>
+    /// <summary>A refusal is thrown when a byte travels in its direction. IsClearToSend is null when no pin is the UART's CTS.</summary>
     internal sealed record UartWiring(bool IsCutOff, SimulationStopped? TransmitRefusal, SimulationStopped? ReceiveRefusal, bool? IsClearToSend);
 }

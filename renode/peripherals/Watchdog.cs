@@ -13,7 +13,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         // Erratum RP2040-E1: the counter falls by two at each tick.
         private const uint CountsPerTick = 2;
 
-        // The parts of PSM's WDSEL that a reboot must reset, and those that it may leave running, as the SDK does the first two.
+        // The blocks in PSM's WDSEL that a reboot must reset, and those that it may leave running. The SDK leaves ROSC and XOSC running.
         private static readonly string[] Needed = { "CLOCKS", "RESETS", "XIP", "SIO", "PROC0" };
         private static readonly string[] Optional = { "ROSC", "XOSC", "VREG_AND_CHIP_RESET" };
 

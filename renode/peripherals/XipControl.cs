@@ -24,7 +24,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 if (flush != 0)
                 {
                     bus.Cache.Flush();
-                    bus.Counters->Cycles += FlushCycles; // the chip stalls the read that follows instead
+                    bus.Counters->Cycles += FlushCycles; // charged here, though the chip stalls the next read
                 }
             });
             Define(0x08, "STAT", "FLUSH_READY FIFO_EMPTY FIFO_FULL", FlushReadyAndFifoEmpty).Status();

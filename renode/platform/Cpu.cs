@@ -33,7 +33,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             observer = new Observer(Core);
         }
 
-        /// <summary>Raised on the core's thread before each slice, for peripherals to take in the host's input.</summary>
+        /// <summary>Raised on the core's thread before each slice of time that Renode grants, so that peripherals take in the host's input.</summary>
         internal event Action? Resuming;
 
         /// <summary>Raised after each slice, and before the end of the run is reported.</summary>
@@ -91,7 +91,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         internal PeripheralBus Peripherals { get; }
 
-        /// <summary>The core, out of reset. That waits for its first use, by when the boot ROM has been loaded.</summary>
+        /// <summary>The core, reset if it has not been yet. The reset waits for the first use, so that the boot ROM is loaded by then.</summary>
         private Core Powered
         {
             get
@@ -173,7 +173,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                     {
                         return Finish("asleep", "a sleep that nothing would end");
                     }
-                    Thread.Sleep(1); // or an idle chip would keep a host core busy
+                    Thread.Sleep(1); // otherwise an idle chip would keep a host core busy
                 }
                 return RunFor(nanoseconds);
             }

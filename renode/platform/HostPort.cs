@@ -40,7 +40,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
             catch (IOException)
             {
-                // The host has gone, and Renode is about to.
+                // The host has closed the pty, and Renode is about to exit.
             }
             Unsent.SetLength(0);
         }
@@ -57,7 +57,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
             catch (IOException)
             {
-                // As above.
+                // The host has closed the pty, and Renode is about to exit.
             }
         }
     }

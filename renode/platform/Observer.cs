@@ -6,8 +6,8 @@ using System.Linq;
 namespace Antmicro.Renode.Peripherals.RP2040
 {
     /// <summary>
-    /// Tells the host what silicon cannot: the cost of each call of a function, and the state at a
-    /// fault. It writes a JSON object a line, and changes nothing that the firmware can see.
+    /// Tells the host what real silicon cannot: the cost of each call of a function, and the state at a
+    /// fault. It writes one JSON object on each line, and changes nothing that the firmware can see.
     /// </summary>
     internal sealed unsafe class Observer : IDisposable
     {
@@ -30,7 +30,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>True also reports what each call cost the host.</summary>
         public bool TimesCalls { get; set; }
 
-        /// <summary>Unless it is 0, each outermost call also reports how far down a stack with this bottom it changed a word.</summary>
+        /// <summary>The stack's lowest address, or 0. If set, each outermost call also reports the deepest word of the stack that it changed.</summary>
         public uint StackBottom { get; set; }
 
         public void WriteTo(string path) =>

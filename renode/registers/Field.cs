@@ -39,7 +39,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>Why the field is inert, or else the feature that a refused value asks for.</summary>
         public string? Reason { get; set; }
 
-        /// <summary>If only some values are modelled, the test for them.</summary>
+        /// <summary>If only some values are modelled, a test that is true for those.</summary>
         public Func<uint, bool>? Allows { get; set; }
 
         /// <summary>

@@ -13,9 +13,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
     }
 
     /// <summary>
-    /// A 32-bit register that obeys or refuses. Every field starts as refused, until its block declares
+    /// A 32-bit register that never ignores a setting silently. Every field starts as refused, until its block declares
     /// another <see cref="Treatment"/>. Bits in no field are reserved: they ignore writes and read as zero.
-    /// A declaration takes names with spaces between them. Without names, it covers the fields that are left.
+    /// A declaration takes field names separated by spaces. With no names, it covers every field not yet declared.
     /// </summary>
     internal sealed class Register
     {
@@ -42,7 +42,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public uint Value { get; set; }
 
-        /// <summary>The value of a field. This searches by name, so a path that firmware polls keeps a copy.</summary>
+        /// <summary>The value of a field. Searching by name is slow, so code that firmware polls should keep a copy.</summary>
         public uint this[string field] => Find(field).In(Value);
 
         public bool Has(string field) => this[field] != 0;
@@ -65,7 +65,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public Register Status(Func<uint> bits) => Status().OnRead(bits);
 
-        /// <summary>Fields are refused anyway. This lets the message say which feature they ask for.</summary>
+        /// <summary>Names the feature that these fields ask for, so that a refusal can say it. They are refused by default.</summary>
         public Register Refused(string? fields, string feature) => Declare(fields, Treatment.Refused, feature);
 
         /// <summary>Refuses those values of a declared field that fail a test.</summary>
@@ -84,7 +84,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             return this;
         }
 
-        /// <summary>The action gets the new value, with each command field as it was written through any alias.</summary>
+        /// <summary>Runs an action after each write. It gets the new value, with each command field as written, through whichever alias.</summary>
         public Register OnWrite(Action<uint> written)
         {
             writer = written;

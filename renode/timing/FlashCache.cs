@@ -3,7 +3,7 @@ using System.Runtime.InteropServices;
 
 namespace Antmicro.Renode.Peripherals.RP2040
 {
-    /// <summary>One 32-bit read of the flash chip: so many periods of its clock, each of so many cycles.</summary>
+    /// <summary>The length of one 32-bit read of the flash chip: a number of flash clocks, and the core's cycles in each.</summary>
     internal readonly struct FlashRead
     {
         public readonly uint Cycles;
@@ -68,7 +68,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        /// <summary>No miss stalls for longer.</summary>
+        /// <summary>The longest that any miss can stall the core.</summary>
         public uint MostMissCycles => parameters.FlashWaitStates
             ?? (read?.Cycles + read?.Divider ?? 0) + Math.Max(parameters.MissOverheadCycles, parameters.UncachedOverheadCycles);
 
@@ -85,14 +85,14 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        /// <summary>False ignores a write through an alias other than the cached one.</summary>
+        /// <summary>If false, a write through an alias other than the cached one is ignored instead of faulting.</summary>
         public bool FaultsOnBadWrite { get; set; } = true;
 
         public static uint SetOf(uint address) => address / LineBytes % Sets;
 
         public static uint WordOf(uint address) => address % MemoryMap.FlashAliasBytes / 4;
 
-        /// <summary>Empties the cache and restarts its replacement state, so that no earlier work shows.</summary>
+        /// <summary>Empties the cache and restarts its replacement state, so that earlier work cannot affect later counts.</summary>
         public void Flush()
         {
             for (uint slot = 0; slot < lines.Length; slot++)

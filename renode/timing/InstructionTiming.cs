@@ -1,6 +1,6 @@
 namespace Antmicro.Renode.Peripherals.RP2040
 {
-    /// <summary>The costs in the core that are not a row of <see cref="InstructionSet"/>, or that others need too.</summary>
+    /// <summary>The core's costs that belong to no one row of <see cref="InstructionSet"/>, or that other classes also need.</summary>
     internal static class InstructionTiming
     {
         public const uint TakenBranchExtraCycles = 1;

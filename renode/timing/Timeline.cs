@@ -5,8 +5,8 @@ using System.Linq;
 namespace Antmicro.Renode.Peripherals.RP2040
 {
     /// <summary>
-    /// The chip's time. Every clock is worked out from the cycle counter, and not from
-    /// Renode's time, which moves in lumps. So no result depends on the host or on the quantum.
+    /// The chip's time. Every clock is worked out from the cycle counter, and not from Renode's
+    /// time, which advances a quantum at a time. So no result depends on the host or on the quantum.
     /// </summary>
     internal sealed unsafe class Timeline
     {
@@ -36,10 +36,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public ulong NextAlarmCycle { get; private set; } = Never;
 
-        /// <summary>When the next thing to be done is, or was, due.</summary>
+        /// <summary>The cycle at which the next alarm or deferred action is due. It may be in the past.</summary>
         public ulong NextEventCycle => deferred.Count > 0 ? counters->Cycles : NextAlarmCycle;
 
-        /// <summary>When the present event happens. An alarm rings between instructions, so it may have been due earlier.</summary>
+        /// <summary>The cycle of the event being handled. Alarms ring between instructions, so this may be before the present cycle.</summary>
         public ulong EventCycle => ringingCycle ?? counters->Cycles;
 
         public void SetClocks(ulong systemHz, ulong referenceTickHz)
@@ -63,7 +63,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Reschedule();
         }
 
-        /// <summary>Does the next thing that is due.</summary>
+        /// <summary>Runs the next deferred action, or else the alarm that is due first.</summary>
         public void RingNextAlarm()
         {
             ulong cycle = NextEventCycle;

@@ -2,7 +2,7 @@ using System;
 
 namespace Antmicro.Renode.Peripherals.RP2040
 {
-    /// <summary>What the manuals leave open, or another chip changes. timing.toml gives and explains the values.</summary>
+    /// <summary>Timing that the manuals do not give, or that differs on another chip. timing.toml explains the values.</summary>
     internal sealed class TimingParameters
     {
         public uint MissOverheadCycles { get; private set; }

@@ -6,7 +6,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
     /// <summary>
     /// The fast path. Code that runs often is translated to .NET IL, a region at a time, and
     /// whatever is rare or delicate is left to the interpreter: peripherals, faults, exceptions,
-    /// watched addresses, and the last cycles before an alarm. Both count exactly the same.
+    /// watched addresses, and the last cycles before an alarm. Both ways count exactly the same cycles.
     /// </summary>
     internal sealed unsafe class CodeCache
     {
@@ -118,7 +118,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             MemoryMap.IsMemory(address) && !SlotAt(address).Watched
             && (SlotAt(address).Covered || SlotAt(address).Count >= HotCount / 16);
 
-        /// <summary>Assembly may run on from one function into the next, and an inspector hears of moves only at a block's end.</summary>
+        /// <summary>True where assembly falls through into the next function. A block must end there, for an inspector to see the move.</summary>
         private bool CrossesInspectedSymbols(uint address) =>
             core.Inspector?.Map is CodeMap map && map.At(address).Symbol != map.At(address - 2).Symbol;
 

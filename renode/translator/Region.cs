@@ -20,7 +20,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         // Larger methods cost the JIT compiler more than they gain.
         private const int MostInstructions = 200;
 
-        // The interpreter runs at most this many instructions after a handover or before an alarm.
+        // Bounds how many instructions the interpreter must run to finish a block, after a handover or before an alarm.
         private const int MostInBlock = 40;
 
         private readonly Dictionary<uint, Instruction> found = new();

@@ -5,8 +5,8 @@ using static System.Reflection.Emit.OpCodes;
 namespace Antmicro.Renode.Peripherals.RP2040
 {
     /// <summary>
-    /// Arithmetic and flags. A flag that the same block overwrites unread is never computed.
-    /// Only a fault handler that inspects its stacked xPSR could tell.
+    /// Arithmetic and flags. A flag is never computed if the same block overwrites it before reading it.
+    /// Only a fault handler that inspects its stacked xPSR could notice.
     /// </summary>
     internal sealed partial class RegionCompiler
     {

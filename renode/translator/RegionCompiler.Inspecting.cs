@@ -11,7 +11,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private Profiler? Profiler => core.Inspector as Profiler;
 
-        /// <summary>So that a miss is charged to this instruction.</summary>
+        /// <summary>Stores the PC, so that the profiler charges a flash miss to this instruction.</summary>
         private void ProfilePc()
         {
             if (Profiler != null)
@@ -44,7 +44,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        /// <summary>After a block has been counted. With no address, it goes to the local <c>target</c>.</summary>
+        /// <summary>Tells the inspector where a block goes, once the block is counted. A null address means the local <c>target</c>.</summary>
         private void InspectMove(uint? address, Transfer how)
         {
             if (core.Inspector?.Map is CodeMap map && (how != Transfer.Plain || address == null || map.At(pc).Symbol != map.At(address.Value).Symbol))

@@ -112,11 +112,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
             EmitWriteBack(i, below ? 0 : bytes);
         }
 
-        /// <summary>The registers in an instruction's list, but for the PC, each with its offset from the first.</summary>
+        /// <summary>The registers in an instruction's list, other than the PC, each with its offset from the first.</summary>
         private static IEnumerable<(int Register, int Offset)> Listed(Instruction i) =>
             Enumerable.Range(0, Instruction.Pc).Where(i.Lists).Select((register, index) => (register, 4 * index));
 
-        /// <summary>Sets the base register to so many bytes past the offset into SRAM in the local <c>a</c>.</summary>
+        /// <summary>Writes the base register back: the address of the SRAM offset in the local <c>a</c>, plus some bytes.</summary>
         private void EmitWriteBack(Instruction i, uint bytes)
         {
             il.Get(a).Op(Add, MemoryMap.SramBase + bytes).Put(result);
@@ -138,7 +138,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             il.Constant((MemoryMap.SramBytes - (uint)bytes) >> (int)shift).Branch(Bgt_Un, elsewhere);
         }
 
-        /// <summary>A store to translated code is for the interpreter, which drops the translation.</summary>
+        /// <summary>Hands a store over to the interpreter if it would overwrite translated code, so that the translation is dropped.</summary>
         private void EmitCodeCheck(int words, Label handover)
         {
             il.Get(a).Op(Shr_Un, 2).Put(b);

@@ -90,7 +90,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        /// <summary>Translated code has only the core's state at hand, so it finds the chip's counters from there.</summary>
+        /// <summary>Translated code has a pointer to the core's state only, so it reaches the chip's counters by an offset from that.</summary>
         private int ChipField(string name) => (int)((byte*)core.Counters - (byte*)core.State) + (int)Marshal.OffsetOf<ChipCounters>(name);
 
         private void EmitBlock(BasicBlock block)

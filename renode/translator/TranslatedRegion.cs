@@ -45,7 +45,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
     }
 
-    /// <summary>The calls that translated code makes. It is the first argument of every region's method. Code calls an inspector only if it was made for one.</summary>
+    /// <summary>
+    /// The methods that translated code calls, through the first argument of every region's method.
+    /// Those that call an inspector are used only by code that was translated while one was attached.
+    /// </summary>
     internal sealed unsafe class RegionHelpers
     {
         private readonly FlashCache cache;

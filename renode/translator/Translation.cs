@@ -27,7 +27,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public Flags Reads { get; private init; }
 
-        /// <summary>Of the flags that it writes, those that it leaves as they were if Rm is zero.</summary>
+        /// <summary>The flags in <see cref="Writes"/> that keep their old value when Rm is zero.</summary>
         public Flags MayKeep { get; private init; }
 
         public bool MayReadFlash { get; private init; }
