@@ -92,6 +92,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             base.Reset();
             Configure();
+            lastLevels = 0;
         }
 
         /// <summary>For SIO, whose values reach only the pins that have its function.</summary>

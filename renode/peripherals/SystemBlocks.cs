@@ -7,7 +7,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             Define(0x00, "CHIP_ID", "MANUFACTURER:0-11 PART:12-27 REVISION:28-31", 0x10002927).Status();
             Define(0x04, "PLATFORM", "FPGA ASIC", 2).Status();
-            Define(0x10, "GITREF_RP2040").Lacking("the revision of the chip's source");
+
+            // The SVD file has this register at 0x10, but the datasheet and the boot ROM have it at 0x40.
+            // Its value is from rp2040js's sysinfo.ts, which was checked against a chip.
+            Define(0x10, "GITREF_RP2040").Lacking("a register at this offset");
+            Define(0x40, "GITREF", ":0-31", 0xE0C912E8).Status();
         }
     }
 

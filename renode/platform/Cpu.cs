@@ -196,11 +196,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Report("warning", warning);
         }
 
-        /// <summary>Resets the core and every block but those named. The oscillators go first, since the rest run from them.</summary>
+        /// <summary>Resets the core and every block but those named. The oscillators and pads go first, since the rest depend on them.</summary>
         internal void ResetChip(params string[] spared)
         {
             Peripherals.Survey();
-            foreach (RegisterBlock block in Peripherals.Blocks.Where(block => !spared.Contains(block.Title)).OrderBy(block => block is not Oscillator))
+            foreach (RegisterBlock block in Peripherals.Blocks.Where(block => !spared.Contains(block.Title)).OrderBy(block => block is not (Oscillator or Pads)))
             {
                 block.Reset();
             }

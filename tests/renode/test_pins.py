@@ -63,7 +63,7 @@ def test_a_clock_can_be_read_on_its_pin(chip):
     levels = []
     for _ in range(101):
         levels.append(chip.read("SIO GPIO_IN") >> 23)
-        chip.wait(us=10)
+        chip.wait(us=10, cycles=1)  # a read of SIO is a cycle quicker than the driver allows for
     assert sum(before != after for before, after in itertools.pairwise(levels)) == 20
 
 
