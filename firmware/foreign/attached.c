@@ -50,7 +50,7 @@ static int check_opened(pq_call *call) {
     return opened_bytes == BYTES(MSG) && memcmp(opened, DATA(MSG), BYTES(MSG)) == 0 ? 0 : REJECTED;
 }
 
-/* Nothing declares the order, so it is found by trying the commoner one. */
+/* api.h does not say whether the signature comes first, so this tries the commoner order first. */
 static int attach(pq_call *call) {
     signed_bytes = BYTES(SIG) + BYTES(MSG);
     signed_message = malloc(signed_bytes);

@@ -1,5 +1,5 @@
-/* The adapters are compiled with warnings as errors, and the scheme's headers need not be fit for
- * that. pqpico/catalog/foreign.py reads api.h, and defines the PQ_ names that they call. */
+/* Includes a scheme's api.h with warnings off, since the adapters treat warnings as errors.
+ * pqpico/catalog/foreign.py reads api.h, and defines the PQ_ names that the adapters call. */
 #pragma GCC system_header
 
 #include <stddef.h>

@@ -2,7 +2,7 @@
 #include "pqpico.h"
 #include "quiet_api.h"
 
-/* The places of the inputs. */
+/* The index of each input in a call. */
 enum { KEY, MSG, CTX, SIG };
 
 #define DATA(input) ((void *)call->in[input].data)

@@ -1,4 +1,4 @@
-/* The parts of a call that C cannot say: the change of stack, and the entry to the fault handlers. */
+/* The parts of a call that C cannot express: switching stacks, and entering the fault handlers. */
 #include "convention.h"
 #include "hardware/regs/addressmap.h"
 #include "hardware/regs/m0plus.h"
@@ -13,7 +13,7 @@
 \name:
     .endm
 
-/* In SRAM, so that the flash cache sees the scheme alone. */
+/* In SRAM, so that only the scheme's own code goes through the flash cache. */
     .section .time_critical.pq_call, "ax"
 
 /* int pq_call_on_scheme_stack(pq_call *call, pq_step *step, uint32_t *ticks)
@@ -86,7 +86,7 @@ function pq_call_on_scheme_stack
     pop {pc}
     .size pq_call_on_scheme_stack, . - pq_call_on_scheme_stack
 
-/* Timing this gives the overhead of the above, plus the two cycles of its own return. */
+/* An empty step. Timing it gives the overhead of the function above, plus 2 cycles to return. */
 function pq_only_return
     bx lr
     .size pq_only_return, . - pq_only_return

@@ -16,7 +16,8 @@
 
 #define CALLEE_SAVED 8 /* r4 to r11 */
 
-/* A fault's detail has a bit for each register that changed: r4 to r11, these, and the settings. */
+/* A fault's detail has a bit for each register that changed: r4 to r11, then these four, then
+ * each of `settings`. */
 enum { SP = CALLEE_SAVED, MSP, CONTROL, PRIMASK, REGISTERS };
 
 typedef struct {
@@ -44,7 +45,7 @@ static const volatile uint32_t *const settings[] = {
 static uint32_t settings_before[count_of(settings)];
 
 static uint32_t read_setting(size_t index) {
-    /* SysTick's COUNTFLAG is no setting: each wrap raises it. */
+    /* SysTick's COUNTFLAG is left out, because every wrap sets it. */
     return *settings[index] & (index == 0 ? ~M0PLUS_SYST_CSR_COUNTFLAG_BITS : ~0u);
 }
 
@@ -66,7 +67,7 @@ void pq_convention_reset(uint32_t seed) {
     sio_hw->div_udivisor = 1;
     while (!(sio_hw->div_csr & SIO_DIV_CSR_READY_BITS)) {
     }
-    (void)sio_hw->div_quotient; /* or the SDK's next division would save and restore this one */
+    (void)sio_hw->div_quotient; /* otherwise the SDK would save and restore this result */
     for (size_t i = 0; i < count_of(watchdog_hw->scratch); i++) {
         watchdog_hw->scratch[i] = 0;
     }

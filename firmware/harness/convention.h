@@ -1,5 +1,5 @@
-/* What a step must leave as it found it: the registers that the Arm procedure call standard has it
- * keep, and the settings of the chip on which the measurement depends. */
+/* Checks what a step must leave unchanged: the registers that the Arm procedure call standard makes
+ * it preserve, and the chip's settings on which the measurement depends. */
 #ifndef PQ_CONVENTION_H
 #define PQ_CONVENTION_H
 
@@ -14,7 +14,7 @@
 #ifndef __ASSEMBLER__
 #include <stdint.h>
 
-/* Clears the hardware that a scheme computes with, and notes the settings. Each step from here on
+/* Clears the divider and the interpolators, and notes the settings. Each step from here on
  * starts with seed + 1 in r4, seed + 2 in r5, and so on. */
 void pq_convention_reset(uint32_t seed);
 

@@ -11,8 +11,7 @@
 enum { SCRATCH_MAGIC, SCRATCH_CAUSE, SCRATCH_SEQUENCE, SCRATCH_PC };
 #define FAULT_MAGIC 0x70714654
 
-/* The watchdog reaches only 8.4 s, so a timer alarm keeps the deadline. The SDK's pool has alarm 3.
- */
+/* The watchdog can count only 8.4 s, so a timer alarm keeps the deadline. The SDK uses alarm 3. */
 #define DEADLINE_ALARM 0
 #define DEADLINE_BIT (1u << DEADLINE_ALARM)
 

@@ -13,8 +13,8 @@ void pq_fault_disarm(void);
 
 __attribute__((noreturn)) void pq_fault(enum pq_fault_cause cause, uint32_t pc);
 
-/* An address within the call instruction. What follows a call that never returns may be another
- * function. */
+/* An address inside the caller's call instruction. The return address itself will not do: after a
+ * call that never returns, it may lie in the next function. */
 #define PQ_CALLER ((uint32_t)__builtin_return_address(0) - 3)
 
 #endif

@@ -9,8 +9,8 @@
 #define CRC_FOUR(n) CRC_NIBBLE(n), CRC_NIBBLE(n + 1), CRC_NIBBLE(n + 2), CRC_NIBBLE(n + 3)
 
 uint32_t pq_crc32(const void *data, size_t bytes) {
-    /* Volatile, to keep it in SRAM. In flash, the data would decide the order of its cache misses,
-     * and a request's deadline could then change the cycles of the call. */
+    /* Volatile, to keep it in SRAM. In flash, a request's bytes would decide which parts of the
+     * table were cached, so even a different deadline could change the cycles of the call. */
     static volatile uint32_t table[16] = {CRC_FOUR(0u), CRC_FOUR(4u), CRC_FOUR(8u), CRC_FOUR(12u)};
     uint32_t crc = 0xFFFFFFFF;
     for (size_t i = 0; i < bytes; i++) {

@@ -7,7 +7,7 @@
 
 typedef struct pq_parser pq_parser;
 
-/* The one buffer that all links share. The link with the newest good header has it. */
+/* The one buffer that all links share. It belongs to the link that last got a good header. */
 typedef struct {
     uint8_t *payload;
     size_t room_bytes;

@@ -16,7 +16,8 @@ void pq_seed_generator(pq_input coins) {
     memset(state, 0, sizeof state);
     memcpy(state, coins.data, coins.bytes < sizeof state ? coins.bytes : sizeof state);
     for (uint32_t i = 0; i < 4; i++) {
-        state[i] ^= GOLDEN_RATIO * (i + 1); /* all zeros is a likely seed, and a fixed point */
+        /* All zeros is a likely seed, and would give only zeros. */
+        state[i] ^= GOLDEN_RATIO * (i + 1);
     }
 }
 

@@ -5,10 +5,10 @@
 
 #include "pqpico.h"
 
-/* From the first 16 bytes of the coins. */
+/* Seeds the generator from the first 16 bytes of the coins. */
 void pq_seed_generator(pq_input coins);
 
-/* The stream is the same in whatever pieces it is drawn. */
+/* The stream of bytes does not depend on how it is split between calls. */
 void pq_generate(uint8_t *output, size_t bytes);
 
 #endif

@@ -92,7 +92,7 @@ SECTIONS
         __ram_text_end__ = .;
     } > CODE AT > FLASH
 
-    /* Before each call, pq_data and pq_bss are set back: the globals of the scheme and the C library. */
+    /* pq_data and pq_bss hold the globals of the scheme and the C library. Each call resets them. */
     .scheme_data : ALIGN_WITH_INPUT {
         __data_start__ = .;
         pq_data_start = .;

@@ -35,7 +35,7 @@ static void on_uart_interrupt(void) {
 }
 
 void pq_link_init(void) {
-    gpio_pull_up(UART_RX_PIN); /* or a floating pin reads as noise */
+    gpio_pull_up(UART_RX_PIN); /* otherwise a floating pin reads as noise */
     gpio_set_function(UART_TX_PIN, GPIO_FUNC_UART);
     gpio_set_function(UART_RX_PIN, GPIO_FUNC_UART);
     uart_init(uart0, UART_BAUD);

@@ -23,7 +23,7 @@ extern uint8_t pq_result_buffer[];
 static pq_greeting greeting;
 static pq_inbox inbox;
 
-/* A call that is sent again, because its result was lost, gets this result again. */
+/* The last result. If it is lost and the host sends the call again, this is sent in reply. */
 static struct {
     uint32_t sequence;
     uint32_t request_crc;
@@ -101,7 +101,7 @@ static void serve(pq_link link, pq_parser *parser) {
     }
 }
 
-/* The SDK would silently run at its default, whatever a report went on to claim. */
+/* Sets the clock that the build asked for. The SDK alone would silently run at its default. */
 static void set_clock(void) {
     if (PQ_CLOCK_KHZ > HIGHEST_KHZ_AT_DEFAULT_VOLTAGE) {
         vreg_set_voltage(VREG_VOLTAGE_1_15);
@@ -123,7 +123,7 @@ int main(void) {
     greeting.stack_bytes = pq_stack_room_bytes();
     greeting.heap_bytes = pq_heap_room_bytes();
 
-    /* A host on USB sees a reboot as a disconnection. One on the UART learns of it from this. */
+    /* Announces the boot on the UART. A host on USB sees a reboot as a disconnection instead. */
     send(PQ_UART, PQ_GREETING, 0, &greeting, sizeof greeting);
     for (;;) {
         serve(PQ_UART, &parsers[PQ_UART]);

@@ -21,7 +21,7 @@ extern uint32_t pq_scratch_y_start[], pq_scratch_y_end[], pq_scratch_y_source[];
 extern uint32_t pq_bss_start[], pq_bss_end[], pq_noinit_start[], pq_noinit_end[];
 extern uint32_t pq_stack_fence_end[], __StackBottom[];
 
-/* Just above the scheme's stack, and what no section takes of the scratch banks. */
+/* Memory that no one owns: just above the scheme's stack, and the rest of the scratch banks. */
 static const struct {
     uint32_t *start, *end;
 } unowned[] = {
@@ -53,8 +53,8 @@ void *_sbrk(int increment) {
     return old_break;
 }
 
-/* Code may be among the words. A simulator must translate it again if it is written, so those that
- * are right are left alone. */
+/* Writes only the words that differ. Some may be code, which a simulator must translate again
+ * whenever it is written. */
 static void restore(uint32_t *word, const uint32_t *end, const uint32_t *source) {
     for (; word < end; word++, source++) {
         if (*word != *source) {

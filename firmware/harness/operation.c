@@ -20,7 +20,7 @@ typedef struct {
     uint32_t sequence;
 } job;
 
-/* What a pass finds where nothing has been written yet. No right answer depends on it. */
+/* What fills memory before a pass (one run of the steps). No right answer depends on it. */
 typedef struct {
     uint32_t paint; /* in the stack, the heap and the globals that have no first value */
     uint8_t output;
@@ -28,7 +28,8 @@ typedef struct {
     bool is_measured; /* it raises the trigger pin, and reads the stack and heap off the paint */
 } slate;
 
-/* Among the three, each bit of the paint is both set and clear, and each byte both zero and not. */
+/* Between them, the three slates set and clear each bit of the paint, and make each byte both zero
+ * and non-zero. */
 static const slate WARM_UP = {.paint = 0, .output = 0x00, .fence = 0x5A};
 static const slate WARM = {.paint = 0xDEADBEEF, .output = 0xFF, .fence = 0xA5, .is_measured = true};
 static const slate COLD = {.paint = 0x21524110, .output = 0xFF, .fence = 0xC3, .is_measured = true};
@@ -67,7 +68,7 @@ int pq_randombytes(uint8_t *output, size_t bytes) {
     return 0;
 }
 
-/* The names under which PQClean and the NIST submissions ask for it. A scheme may have its own. */
+/* The names by which PQClean and the NIST submissions call it. A scheme may define its own. */
 __attribute__((weak, alias("pq_randombytes"))) int PQCLEAN_randombytes(uint8_t *, size_t);
 __attribute__((weak, alias("pq_randombytes"))) int randombytes(uint8_t *, size_t);
 
@@ -168,8 +169,8 @@ static uint32_t answer_in(size_t result_bytes) {
     return pq_crc32(result->output_bytes, bytes) ^ (uint32_t)result->status;
 }
 
-/* The warm-up and the timed pass gave different answers. This goes from one's slate to the other's
- * a step at a time, to find the cause. It returns only if that was the trigger pin. */
+/* The warm-up and the timed pass gave different answers. To find the cause, this changes the slate
+ * from one's to the other's, a field at a time. It returns only if the trigger pin did it. */
 static void find_dependence(const job *work, uint32_t warm_up_answer) {
     slate start = WARM_UP;
     if (answer_in(run_pass(work, &start)) != warm_up_answer) {
@@ -199,12 +200,12 @@ static size_t run_warm(const job *work) {
 size_t pq_perform(const pq_request *request, size_t bytes, uint32_t sequence) {
     job work = {request, bytes, pq_crc32(request, bytes), sequence};
 
-    /* Disabled as well as masked, for a scheme that unmasks them for a while. */
+    /* Interrupts are disabled as well as masked, in case a scheme unmasks them for a while. */
     uint32_t masked = save_and_disable_interrupts();
     uint32_t enabled = nvic_hw->iser;
     nvic_hw->icer = enabled;
 
-    pq_flush_flash_cache(); /* so that nothing that came before shows in the cycles */
+    pq_flush_flash_cache(); /* so that earlier work cannot affect the cycles */
     size_t result_bytes = request->flags & PQ_WARM ? run_warm(&work) : run_pass(&work, &COLD);
     pq_fault_disarm();
 

@@ -12,7 +12,7 @@
 
 extern uint8_t pq_result_buffer[] __attribute__((aligned(4))), pq_result_buffer_end[];
 
-/* From one output to the next. In 64 bits, so that no length can wrap a sum. */
+/* The distance from one output to the next. In 64 bits, so that no length can wrap a sum. */
 static uint64_t pitch(uint32_t room_bytes) {
     return room_bytes ? ((room_bytes + 3ull) & ~3ull) + GAP_BYTES : 0;
 }
@@ -35,8 +35,8 @@ void pq_outputs_lay_out(const pq_request *request, pq_call *call, uint8_t fill, 
     }
 }
 
-/* The fence between two outputs, numbered from 1. A number is 0 at an end of the buffer. A write is
- * laid to the nearer output. */
+/* Checks the fence between two outputs, numbered from 1; 0 means an end of the buffer. A stray
+ * write is blamed on the nearer output. */
 static void check_gap(const uint8_t *start, const uint8_t *end, uint8_t fence, uint32_t before,
                       uint32_t after) {
     const uint8_t *first = start, *last = end;
@@ -81,7 +81,7 @@ size_t pq_outputs_gather(const pq_request *request, const pq_call *call, uint8_t
                          pq_result *result) {
     check_fence(request, call, fence);
 
-    /* Not by the call's own pointers, which the scheme could have moved. */
+    /* The outputs are found afresh, since the scheme could have changed the call's own pointers. */
     const uint8_t *output = FIRST_OUTPUT;
     uint8_t *end = pq_result_buffer + sizeof *result;
     for (int i = 0; i < PQ_MAX_FIELDS; i++) {

@@ -1,4 +1,4 @@
-/* The result buffer while a call runs: its outputs, with a fence in all the rest. */
+/* The result buffer while a call runs: the outputs, and a known byte (the fence) elsewhere. */
 #ifndef PQ_OUTPUTS_H
 #define PQ_OUTPUTS_H
 

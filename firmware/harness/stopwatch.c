@@ -17,7 +17,7 @@ void pq_stopwatch_init(void) {
     systick_hw->rvr = SYSTICK_MASK;
     systick_hw->cvr = 0;
     systick_hw->csr = M0PLUS_SYST_CSR_CLKSOURCE_BITS | M0PLUS_SYST_CSR_ENABLE_BITS;
-    timer_hw->dbgpause = 0; /* or the timer can stay frozen after a debugger has flashed the chip */
+    timer_hw->dbgpause = 0; /* otherwise flashing by a debugger can leave the timer frozen */
 
     gpio_init(TRIGGER_PIN);
     gpio_set_dir(TRIGGER_PIN, GPIO_OUT);
@@ -33,16 +33,16 @@ int pq_step_untimed(pq_step *step, pq_call *call) {
     return step ? pq_call_on_scheme_stack(call, step, &ticks) : 0;
 }
 
-/* In SRAM, so that the cache's counters see the scheme alone. */
+/* In SRAM, so that the cache's counters count only the scheme's accesses. */
 int __no_inline_not_in_flash_func(pq_step_timed)(pq_step *step, pq_call *call, bool cold,
                                                  bool trigger, pq_readings *readings) {
     pq_call_on_scheme_stack(call, pq_only_return, &readings->idle_ticks);
     if (cold) {
         pq_flush_flash_cache();
     }
-    /* A read of the flash chip ends on an edge of its clock, so a miss costs a cycle more or less
-     * by when it falls. This read finds an edge, and all from here to the step takes a fixed time.
-     */
+    /* A read of the flash chip ends on an edge of its clock, so a miss's cost varies by a cycle
+     * with its timing. This read lines us up with an edge, and from here to the step takes a fixed
+     * time. */
     (void)*(const volatile uint32_t *)XIP_NOCACHE_NOALLOC_BASE;
     xip_ctrl_hw->ctr_acc = 0;
     xip_ctrl_hw->ctr_hit = 0;

@@ -22,5 +22,5 @@
 /* LMS hashes through PSA, which insists on a generator. Nothing here draws from one. */
 #define MBEDTLS_PSA_CRYPTO_C
 #define MBEDTLS_PSA_CRYPTO_EXTERNAL_RNG
-/* Or else PSA would copy each input to the heap, a whole firmware image included. */
+/* Without this, PSA would copy each input to the heap, even a whole firmware image. */
 #define MBEDTLS_PSA_ASSUME_EXCLUSIVE_BUFFERS

@@ -1,7 +1,7 @@
 #ifndef PQ_TRY_H
 #define PQ_TRY_H
 
-/* Returns an error from the function that it is used in. */
+/* If the expression gives an error, returns it from the enclosing function. */
 #define PQ_TRY(expression)                                                                         \
     do {                                                                                           \
         int error = (expression);                                                                  \

@@ -1,4 +1,4 @@
-/* pqm4's own header would find the aes.h beside it first. */
+/* Replaces pqm4's header of this name, which would include pqm4's aes.h and not the one here. */
 #include "aes.h"
 
 #pragma GCC system_header

@@ -1,4 +1,4 @@
-/* For code written for pqm4, which never releases a context: so each is whole in its struct.
+/* For code written for pqm4, which never releases a context. So no context here uses the heap.
  * firmware/keccak/under/fips202.c has the functions. */
 #ifndef FIPS202_H
 #define FIPS202_H

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     uint8_t *data;
-    size_t bytes; /* The room there is. An operation whose output is shorter lowers it. */
+    size_t bytes; /* The buffer's size. An operation whose output is shorter lowers it. */
 } pq_output;
 
 /* The fields of one call, word-aligned, in the order that `pqpico list` shows. Coins are not

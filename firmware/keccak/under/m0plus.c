@@ -1,5 +1,5 @@
-/* Takes the place of the m0plus library's permutation. The library works on its own order of bits
- * throughout, so another permutation costs it a conversion each way. */
+/* Takes the place of the m0plus library's permutation. The library keeps the state in its own
+ * order of bits, so using another permutation costs a conversion each way. */
 #include <string.h>
 
 #include "keccak/keccak.h"

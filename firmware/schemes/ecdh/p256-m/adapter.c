@@ -8,7 +8,7 @@ PQ_RUN(derive) {
     return p256_ecdh_shared_secret(call->out[0].data, sk->data, pk->data + 1);
 }
 
-/* Both parties' work together. The first one's secret and the second's public key go back. */
+/* Both parties' work together. The outputs have one's secret key and the other's public key. */
 PQ_RUN(key_agreement) {
     uint8_t *first_sk = call->out[0].data, *second_pk = call->out[1].data;
     uint8_t first_pk[65], second_sk[32];

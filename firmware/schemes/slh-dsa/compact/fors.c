@@ -1,7 +1,7 @@
 /* FORS (FIPS 205, section 8). The leaves of its k trees are numbered in one sequence. */
 #include "trees.h"
 
-/* The leaf that `md` chooses in tree `i`: its i-th a bits, the highest first (algorithm 4). */
+/* The leaf that `md` chooses in tree `i`: its i-th group of a bits, highest first (algorithm 4). */
 static uint32_t fors_chosen_leaf(const uint8_t md[SLH_MD_BYTES], unsigned i) {
     uint32_t index = i;
     for (unsigned bit = i * SLH_A; bit < (i + 1) * SLH_A; bit++) {

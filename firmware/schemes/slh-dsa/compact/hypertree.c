@@ -15,7 +15,7 @@ static void xmss_root_from_signature(const slh_keys *keys, const slh_address *tr
     merkle_climb(keys, tree, leaf, SLH_HP, sig + WOTS_SIG_BYTES, node);
 }
 
-/* Moves `tree` up a layer, and returns the leaf there that signs the tree it was. */
+/* Moves `tree` up a layer, and returns the leaf there that signs the tree below. */
 static uint32_t hypertree_ascend(slh_address *tree) {
     uint32_t leaf = (uint32_t)(tree->tree % (1u << SLH_HP));
     tree->tree >>= SLH_HP;

@@ -38,8 +38,8 @@ void fors_key_from_signature(const slh_keys *keys, const slh_address *forest,
 /* PK.root: lines 1 to 3 of algorithm 18. */
 void hypertree_root(const slh_keys *keys, uint8_t root[SLH_N]);
 
-/* Algorithm 12, and 13 but for its comparison. `node` is the public key of `forest`. Signing
- * overwrites it, and the other leaves in it what must be PK.root. */
+/* Algorithm 12, and 13 without its final comparison. On entry `node` is the public key of `forest`.
+ * Signing overwrites it. Verifying leaves in it the root that must equal PK.root. */
 void hypertree_sign(const slh_keys *keys, const slh_address *forest, uint8_t node[SLH_N],
                     uint8_t sig[SLH_D * XMSS_SIG_BYTES]);
 void hypertree_root_from_signature(const slh_keys *keys, const slh_address *forest,
