@@ -25,7 +25,7 @@ def root() -> Path:
 
 @contextmanager
 def locked(name: str) -> Iterator[Path]:
-    """The path of an entry, which no other process touches meanwhile."""
+    """Yields the path of an entry, and holds a lock that keeps other processes away from it."""
     path = tools.check_for_cmake(root(), "PQPICO_CACHE") / name
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -46,7 +46,7 @@ def scratch() -> Iterator[Path]:
 
 @contextmanager
 def filling(folder: Path) -> Iterator[None]:
-    """Says so if work in one of our own folders fails for want of room.
+    """Reports a full disk as the cause, if work in one of our own folders fails for lack of room.
 
     A compiler, Robot or Renode that meets a full disk fails in its own words, which may blame the user's code."""
     try:
@@ -73,7 +73,7 @@ def find(name: str) -> Path | None:
 
 
 def ensure(name: str, fill: Callable[[Path], None], intact: Callable[[Path], bool] = lambda _: True) -> Path:
-    """The entry. If it is missing or damaged, `fill` is first given its empty folder."""
+    """Returns the entry's path. If the entry is missing or damaged, `fill` first makes it, in an empty folder."""
     with locked(name) as path:
         if find(name) and intact(path):
             return path

@@ -34,7 +34,7 @@ class MissingError(PqpicoError):
 
 
 def unwritable(path: Path | str, error: OSError) -> PqpicoError:
-    """No room is this machine's lack. Any other cause is a wrong place to write to."""
+    """The error for a failed write: MissingError if there is no room, and otherwise InputError, for a wrong path."""
     message = f"{path} cannot be written: {error.strerror}."
     return MissingError(f"{message} Make room, and try again.") if error.errno in NO_ROOM else InputError(message)
 
@@ -43,7 +43,9 @@ def suggestion(typed: str, names: Iterable[str], list_all: bool = True) -> str:
     """A sentence that offers the nearest of the names, or else lists them."""
     choices = list(dict.fromkeys(names))
     nearest = difflib.get_close_matches(typed, choices, n=1) or difflib.get_close_matches(typed.lower(), choices, n=1)
-    return f"Did you mean {nearest[0]}?" if nearest else f"Choose from: {', '.join(choices)}." * list_all
+    if nearest:
+        return f"Did you mean {nearest[0]}?"
+    return f"Choose from: {', '.join(choices)}." if list_all else ""
 
 
 def first_problem(error: ValidationError) -> str:

@@ -47,7 +47,7 @@ def tree_digest(root: Path, files: Iterable[Path]) -> str:
 
 @contextmanager
 def writing(path: Path | str) -> Iterator[None]:
-    """Makes an OSError name this file. One from a full disk names none, or a temporary one."""
+    """Makes an OSError name this file. On a full disk the error would name no file, or a temporary one."""
     try:
         yield
     except OSError as error:
@@ -89,7 +89,7 @@ def save(contents: Mapping[Path, str | bytes]) -> None:
 
 
 def read_input(path: Path) -> bytes:
-    """A file that the user named."""
+    """Reads a file that the user named, up to the limit on a file's size."""
     try:
         if (size := path.stat().st_size) > MOST_INPUT_BYTES:
             raise InputError(f"{path} is {size / 1000**2:,.0f} MB, and the most that is read is 256 MB.")
@@ -116,7 +116,7 @@ def read_text(path: Path) -> str:
 
 
 def parse_json(text: str, path: Path) -> Any:
-    """Besides bad syntax, it refuses nan, half of a surrogate pair, and nesting without end."""
+    """Parses JSON. Besides bad syntax, it refuses nan, half of a surrogate pair, and nesting that is too deep."""
     try:
         return from_json(text, allow_inf_nan=False)
     except ValueError as error:

@@ -1,6 +1,6 @@
 """The limit of every count, size and rate that a user or a file can give. docs/limits.md has the same table.
 
-Each is far above real use. It is there so that a slip or a damaged file is refused at once, and fills no memory.
+Each is far above real use. It makes sure that a typing slip or a damaged file is refused before it can fill memory.
 """
 
 from dataclasses import dataclass
@@ -38,12 +38,12 @@ class Limit:
 
     @property
     def on_value(self) -> AfterValidator:
-        """For a number in a pydantic model."""
+        """A pydantic validator that holds a number to this limit."""
         return AfterValidator(lambda value: self._validated(value, "it", value))
 
     @property
     def on_length(self) -> AfterValidator:
-        """For a list or a table in a pydantic model."""
+        """A pydantic validator that holds the length of a list or a table to this limit."""
         return AfterValidator(lambda items: self._validated(items, "the number of entries", len(items)))
 
     def _validated(self, value: object, what: str, amount: float | None) -> object:

@@ -14,7 +14,7 @@ REPEATS = 100
 
 FOLDER = resources.FIRMWARE / "probes"
 _SETS_THE_PHASE = "even_miss"
-"""An image that has this probe starts each one on an edge of the flash clock."""
+"""If an image has this probe, it starts every probe on an edge of the flash clock. Older images do not."""
 
 
 class Probe(Frozen):
@@ -49,7 +49,7 @@ class Verdict:
     rule: str
     cycles: int
     expected_cycles: int | None
-    """Under the model, for the misses that were counted. None if they were not."""
+    """What the model predicts, given the misses that were counted. None if misses were not counted."""
     xip_accesses: int | None
     xip_misses: int | None
     outcome: str
@@ -78,7 +78,7 @@ def best_model(readings: Mapping[str, ProbeReading], model: TimingModel) -> Timi
     """The model, with the values of the flash parameters under which the most probes hold."""
 
     def overheads(name: str) -> list[int]:
-        """Those that one probe's mean miss suggests. It may have waited a cycle for the flash clock."""
+        """The overheads that a probe's mean cost of a miss suggests, with and without a wait for the clock."""
         if name not in readings or not (misses := readings[name].xip_misses):
             return []
         stall_cycles = readings[name].cycles - table()[name].cycles(0, model.but(waits_for_flash_clock=False))

@@ -24,7 +24,7 @@ class SavedError(InputError):
 
 
 class Watch:
-    """Starts before the compiler does. Some of the files that it reads are known only afterwards."""
+    """Watches files for changes. Make it before the compiler starts, with those of its files that are known by then."""
 
     def __init__(self, known: Iterable[Path] = ()) -> None:
         self._started_ns = time.time_ns()
@@ -46,7 +46,11 @@ class Watch:
 
 
 def until_undisturbed(attempt: Callable[[Watch], _Result], known: Iterable[Path]) -> _Result:
-    """Tries again while `attempt` raises SavedError. A file that was only in doubt is known the next time."""
+    """Repeats `attempt` while it raises SavedError.
+
+    A file that was not known beforehand is judged by its times alone, and may be suspected wrongly.
+    So the next attempt is told of it, and judges it by its contents too.
+    """
     files = set(known)
     for _ in range(_ATTEMPTS - 1):
         try:
@@ -72,7 +76,10 @@ def contents_of(path: Path) -> str | None:
 
 
 def _stamp(path: Path) -> tuple[int, int, int, str | None] | None:
-    """The times show a change that has been undone, and the contents one that is too quick for the clock."""
+    """A file's identity, times and digest.
+
+    The times reveal a change that has been undone. The digest reveals one too quick for the file system's clock.
+    """
     try:
         status = path.stat()
     except OSError:

@@ -13,7 +13,7 @@ from pqpico.probes import REPEATS, Verdict
 
 _MOST_ERROR = 0.001
 _MOST_TIMER_STEPS = 2
-"""A published cell and its table's cell of size 0 may each be a step of the timer out."""
+"""A published figure is a cell minus the cell of size 0, and each may be off by one step of the timer."""
 
 
 class CopyTable(Frozen):
@@ -27,7 +27,7 @@ class CopyTable(Frozen):
     cells: list[tuple[int, int, int, float]]
 
     def tolerance_cycles(self, published_cycles: float) -> float:
-        """For one call."""
+        """How far the cycles of one call may be from the published figure."""
         return max(_MOST_ERROR * published_cycles, _MOST_TIMER_STEPS * self.step_cycles)
 
 
@@ -61,7 +61,7 @@ def published() -> Published:
 
 
 def judge(readings: Mapping[str, int]) -> list[Verdict]:
-    """Against the published figures, which are each verdict's `expected_cycles`."""
+    """Judges the readings against the published figures, which become each verdict's `expected_cycles`."""
     return [
         Verdict(
             figure.name,

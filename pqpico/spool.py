@@ -1,4 +1,4 @@
-"""A list that waits on disk, for results that may be too many to hold in memory."""
+"""A list that is kept on disk, for results that may be too many to hold in memory."""
 
 import gzip
 import json

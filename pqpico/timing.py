@@ -25,7 +25,7 @@ GOLDEN_COUNTS = resources.RENODE / "golden.json"
 
 
 class _Profile(Frozen):
-    """A board.toml. One that lacks a key which has a default here was fitted to a rule that had no such part."""
+    """A board.toml. A key with a default is newer than some files, and its default is the rule that they assumed."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -37,7 +37,7 @@ class _Profile(Frozen):
 
 
 class TimingModel(Frozen):
-    """renode/timing.toml explains the parameters. The defaults here are those of a run that does not record them."""
+    """renode/timing.toml explains the parameters. The defaults here serve older runs, which do not record them."""
 
     miss_overhead_cycles: int
     uncached_overhead_cycles: int | None = None
@@ -49,7 +49,7 @@ class TimingModel(Frozen):
     flash_wait_states: int | None = None
     """If set, flash is plain: it has no cache, and every access waits this long."""
     fitted_to: str | None = None
-    """Which run's probes the open parameters came from, if they are not the defaults."""
+    """The run whose probes the flash parameters were fitted to, or None for the defaults."""
 
     @staticmethod
     def default() -> "TimingModel":
@@ -73,7 +73,7 @@ class TimingModel(Frozen):
 
     @property
     def uncached_cycles(self) -> int:
-        """The same for a read that does not look in the cache."""
+        """As `miss_cycles`, for a read that bypasses the cache."""
         return self._stall_cycles(self._uncached_overhead_cycles)
 
     @property
@@ -107,7 +107,7 @@ def revision() -> int:
 
 
 def rules_digest() -> str:
-    """Stands for the revision and its golden counts. So it changes when a count does, and at no other edit."""
+    """A digest of the revision and its golden counts. It changes when a count does, and at no other edit."""
     return digest_of(revision(), json.loads(GOLDEN_COUNTS.read_text())["counts"])
 
 

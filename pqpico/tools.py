@@ -53,7 +53,7 @@ def run(*command: str | Path, cwd: Path | None = None, env: Mapping[str, str] | 
     except OSError as error:
         raise ToolError(name, str(error)) from error
     if result.returncode != 0:
-        # This is no ToolError, which a caller may take for a fault in the user's code.
+        # A full disk is not raised as a ToolError, which a caller might take for a fault in the user's code.
         if complaint := _NO_ROOM.search(result.stdout):
             raise MissingError(f"{name}'s output cannot be written: {complaint[0].strip()}\nMake room, and try again.")
         raise ToolError(name, result.stdout)
@@ -61,7 +61,7 @@ def run(*command: str | Path, cwd: Path | None = None, env: Mapping[str, str] | 
 
 
 def build_environment() -> dict[str, str]:
-    """The environment, less what would silently change a CMake build."""
+    """The environment, without the variables that would silently change a CMake build."""
     unwanted = (
         "PICO_",
         "CMAKE_",
@@ -77,7 +77,7 @@ def build_environment() -> dict[str, str]:
 
 
 def check_for_cmake(path: Path, variable: str) -> Path:
-    """Returns the path, or raises InputError. `variable` is the environment variable that chooses another."""
+    """Returns the path, or raises InputError if CMake cannot take it. Setting `variable` chooses another path."""
     if found := _NOT_FOR_CMAKE.search("/".join(path.parts[1:])):
         raise InputError(f"{path} has {found[0]!r} in it, which CMake cannot take. Set {variable} to a plainer path.")
     return path

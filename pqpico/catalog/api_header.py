@@ -1,4 +1,4 @@
-"""Reads an api.h of PQClean's, pqm4's or NIST's kind, through the compiler: its sizes, and its functions' names."""
+"""Reads the sizes and function names in a PQClean, pqm4 or NIST api.h, by running the compiler on it."""
 
 import re
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ _FUNCTIONS = (
 
 class Function(NamedTuple):
     name: str
-    """As an adapter calls it."""
+    """The name by which an adapter calls it."""
     parameters: list[str]
 
 
@@ -32,7 +32,7 @@ class ApiHeader:
         self._expansions = dict(re.findall(rf'{_MARK} "(\w+)"\s+(\w+)\s*;', self._code))
 
     def function(self, standard_name: str) -> Function | None:
-        """A namespace may be written out before the name, or added by a macro."""
+        """Finds a function by its standard name. A namespace may be written before that, or added by a macro."""
         expanded = self._expansions.get(standard_name, standard_name)
         for prefix in ("", r"\w+"):
             if found := re.search(rf"\b({prefix}{expanded})\s*\(([^()]*)\)", self._code):

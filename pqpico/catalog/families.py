@@ -20,7 +20,7 @@ _Bytes = Annotated[int, limits.FIELD_BYTES.on_value]
 _Length = _Bytes | tuple[_Bytes, _Bytes]
 _Runs = Annotated[int, limits.RUNS.on_value]
 _OperationName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,15}$")]
-"""It is part of a C identifier, and a request has 16 bytes for it."""
+"""An operation's name becomes part of a C identifier, and a request has 16 bytes for it."""
 _FieldName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$", max_length=int(limits.NAME_LENGTH.most))]
 
 

@@ -36,24 +36,27 @@ _LIBRARIES = {
     "sha2": None,
     "aes": None,
 }
-"""The headers that both projects give to every scheme, and which other each brings in."""
+"""The headers that PQClean and pqm4 provide for every scheme, each with the other one that it needs, if any."""
 
 _UNKNOWN_MS = 900
-"""A new scheme's time is not known. This is under the limit for warm calls, and gives a deadline of 36 s."""
+"""Stands in for a new scheme's unknown time. It is short enough for calls to be warm, and gives a deadline of 36 s."""
 _CONTEXT_PARAMETERS = 7
 _SIGNED_MESSAGE_BYTES = 8192
-"""The longest message of the known answers."""
+"""The longest message in the known answers."""
 
 
 @dataclass(frozen=True)
 class Unusable(Implementation):
-    """It is an error only to build it, so that one odd folder does not bar the rest of a checkout."""
+    """A folder that could not be read. Only building it is an error, so the rest of its checkout can still be used."""
 
     problem: str
 
 
 def folders(root: Path) -> list[Path]:
-    """`root` may be a checkout, one implementation's folder, or any between. Links are not followed for the names."""
+    """The implementations under `root`, which may be a checkout, one implementation's folder, or any folder between.
+
+    Names are taken from the path as given, without following links.
+    """
     root = Path(os.path.normpath(root.absolute()))
     found = (path for depth in range(4) for path in sorted(root.glob("*/" * depth + "api.*")) if path.name == "api.h")
     return [path.parent for path in found if path.parent.parent.parent.name in _KINDS]
@@ -63,7 +66,7 @@ def implementations(found: Sequence[Path], known: Sequence[Scheme]) -> Iterator[
     locate, compiler = cache(Source.locate), cache(toolchain.locate)
     for path in found:
         kind, name, folder = _KINDS[path.parent.parent.name], plain_name(path.parent.name), path.resolve()
-        # PQClean calls SPHINCS+ "simple", beside a "robust" that is long gone.
+        # PQClean's SPHINCS+ names end in "simple", to tell them from a "robust" variant that it no longer has.
         ours = next(
             (item for item in known if squash(item.name) in (squash(name), squash(name).removesuffix("simple"))), None
         )
@@ -103,9 +106,9 @@ def _sources(folder: Path, checkout: Path) -> Manifest:
     is_mupq = any((place / "hal.h").is_file() for place in commons)
     includes = [
         ".",
-        *["{firmware}/foreign/portable", "{pqclean}"] * is_mupq,
+        *(["{firmware}/foreign/portable", "{pqclean}"] if is_mupq else []),
         *map(str, commons),
-        *["{firmware}/foreign/pqm4"] * (not needs_release),
+        *([] if needs_release else ["{firmware}/foreign/pqm4"]),
         "{pqclean}/common",
     ]
 
@@ -163,7 +166,8 @@ def _with_adapter(manifest: Manifest, kind: Kind, header: ApiHeader, sizes: dict
             "LENGTH": "".join(sign.parameters[1:2]).partition("*")[0].strip(),
             "TAKES_CONTEXT": str(int(len(sign.parameters) == _CONTEXT_PARAMETERS)),
         }
-        heap_bytes += 2 * (_SIGNED_MESSAGE_BYTES + sizes["sig"]) * (adapter == "attached")
+        if adapter == "attached":
+            heap_bytes += 2 * (_SIGNED_MESSAGE_BYTES + sizes["sig"])  # the signed message, and the opened one
     additions = tuple(f"PQ_{name}={value}" for name, value in defines.items())
     return manifest.adding(
         PerScheme(
@@ -175,7 +179,7 @@ def _with_adapter(manifest: Manifest, kind: Kind, header: ApiHeader, sizes: dict
 
 
 def _has_detached_signatures(manifest: Manifest, header: ApiHeader) -> bool:
-    """pqm4 never calls these, so some of its schemes declare them and do not define them."""
+    """Whether the detached functions exist. pqm4 never calls them, so some of its schemes only declare them."""
     names = ("crypto_sign_signature", "crypto_sign_verify")
     if not all(header.function(name) or header.function(f"{name}_ctx") for name in names):
         return False
@@ -199,7 +203,7 @@ def _checked(scheme: Scheme, kind: Kind, sizes: dict[str, int], path: Path) -> S
 
 
 def _new_scheme(name: str, kind: Kind, sizes: dict[str, int], path: Path) -> Scheme:
-    """How many coins it draws is not known, so they come from the generator on the chip."""
+    """A scheme that we do not know. Nor is it known how many coins it draws, so the chip's generator supplies them."""
     lengths: dict[str, int | tuple[int, int]] = {**sizes, "sig": (0, sizes.get("sig", 0)), "ctx": (0, 255)}
     parameters = ParameterSet(bytes=lengths, typical_ms=dict.fromkeys(OPERATIONS[kind], _UNKNOWN_MS))
     generator = tuple(operation for operation, fields in OPERATIONS[kind].items() if "coins" in fields.inputs)

@@ -51,7 +51,7 @@ class Buffer(_Table):
 
     @property
     def limits(self) -> tuple[int, int]:
-        """Of its type."""
+        """The least and the greatest value of its type."""
         values = 256 ** struct.calcsize(f"<{_CODES[self.type]}")
         return (0, values - 1) if self.type.startswith("u") else (-values // 2, values // 2 - 1)
 
@@ -102,7 +102,7 @@ class _File(_Table):
 
 
 class KernelScheme(Scheme):
-    """What the oracle needs. A run records only the Scheme, and the expected outputs."""
+    """A scheme with the kernel and folder that its oracle needs. A run records neither, only the expected outputs."""
 
     kernel: Kernel
     folder: Path
@@ -157,7 +157,7 @@ def implementations(path: Path) -> Iterator[Implementation]:
 
 
 def reference_files(folder: Path) -> set[Path]:
-    """Those that are there only as references, and so are no part of a scheme in the same folder."""
+    """The files that serve only as kernels' references, and so are not part of a scheme in the same folder."""
     kernels = read_toml(folder / FILE, _File).kernels.values() if (folder / FILE).exists() else ()
     own = Resolver(folder).paths
     references = {path for kernel in kernels for path in own(kernel.reference_files)}

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 Kind = Literal["kem", "signature", "encryption", "key_agreement", "aead", "hash", "kernel"]
 
 MOST_FIELDS = 4
-"""A call's inputs, besides its coins; and its outputs."""
+"""The most inputs that a call may have besides its coins, and also the most outputs."""
 
 
 class Signature(NamedTuple):
@@ -45,7 +45,7 @@ OPERATIONS: dict[str, dict[str, Signature]] = {
 }
 
 MAKES_INPUT_OF = {"decaps": "encaps", "verify": "sign", "decrypt": "encrypt"}
-"""The operation whose output another one consumes."""
+"""For each operation that consumes another's output, the operation that makes it."""
 
 MADE_FIELDS = ("pk", "sk", "ct", "sig")
-"""The inputs of these operations that another one must make. The rest may be any bytes."""
+"""The inputs that must come from another operation. All other inputs may be any bytes."""

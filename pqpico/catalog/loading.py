@@ -1,4 +1,4 @@
-"""Reads scheme folders: FAMILY/family.toml, and FAMILY/IMPL/manifest.toml; and those in other layouts."""
+"""Reads scheme folders: our FAMILY/family.toml and FAMILY/IMPL/manifest.toml, other projects' layouts, and kernels."""
 
 import fnmatch
 import logging
@@ -22,7 +22,7 @@ _OURS = resources.FIRMWARE / "schemes"
 
 
 def load(scheme_dirs: Sequence[Path] = ()) -> list[Implementation]:
-    """Ours, and then those in the user's folders. A user's family may be one of ours."""
+    """Our implementations, and those in the user's folders. One of the user's may belong to one of our families."""
     families: dict[str, list[Scheme]] = {}
     found: dict[str, Implementation] = {}
     for root in (_OURS, *scheme_dirs):

@@ -33,14 +33,14 @@ class Manifest(_Additions):
     schemes: tuple[str, ...] = ()
     heap_bytes: _HeapBytes = 16 * 1024
     campaigns: tuple[Literal["quick", "paper", "full"], ...] | None = None
-    """The campaigns that take it when no selector is given."""
+    """The campaigns that include this implementation when no selector is given."""
     keccak: Keccak | None = None
     """For code that calls pq_keccak.h: its permutation, unless --keccak names another."""
     per_scheme: dict[str, PerScheme] = {}
-    """By a scheme's name or a glob."""
+    """Additions for particular schemes, keyed by a scheme's name or a glob."""
 
     def of_scheme(self, name: str) -> "Manifest":
-        """As it stands for one scheme: with that scheme's tables merged in, and its name filled in."""
+        """The manifest for one scheme: its `per_scheme` tables are merged in, and its name fills the placeholders."""
         manifest = self
         for pattern, table in self.per_scheme.items():
             if fnmatch.fnmatchcase(name, pattern):

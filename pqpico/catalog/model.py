@@ -53,7 +53,7 @@ class Operation(Frozen):
     """Roughly how long the reference takes at 125 MHz. It sets deadlines and estimates, and is never a result."""
     paper_runs: int
     generator: bool = False
-    """It draws an unbounded amount. Once the coins are used up, a generator on the chip goes on from them."""
+    """True if it draws an unbounded amount of randomness. When the coins run out, a generator on the chip continues."""
 
     @property
     def is_slow(self) -> bool:
@@ -64,7 +64,7 @@ class Operation(Frozen):
         return next((field for field in (*self.inputs, *self.outputs) if field.name == "msg"), None)
 
     def expected_ms(self, msg_bytes: int) -> float:
-        """The typical time, with that of hashing a long message."""
+        """The typical time, plus the time to hash a message of this length."""
         return self.typical_ms + _MS_A_MESSAGE_BYTE * msg_bytes
 
     def input(self, name: str) -> Field | None:
@@ -77,27 +77,27 @@ class Scheme(Frozen):
     kind: Kind | Literal["probe"]
     standard: str
     oracle: str
-    """Empty if it has none."""
+    """The key of its oracle, or empty if it has none."""
     nist_level: int | None
     nistkat_sha256: str | None
     operations: dict[str, Operation]
-    """Those that run on the chip."""
+    """The operations that run on the chip."""
     host_operations: dict[str, Operation] = {}
-    """The rest of its kind's, which the oracle does to make inputs."""
+    """The operations that do not run on the chip. The oracle performs them, to make inputs for those that do."""
     too_big: dict[str, int] = {}
-    """Those of the host's that are there for want of SRAM, each with the least bytes that it would need."""
+    """The operations that do not fit in SRAM, each with the least bytes that it would need."""
     checked_by: str = ""
-    """With no oracle: what the adapter itself holds the outputs to, failing the call if they differ."""
+    """For a scheme with no oracle: what its adapter compares the outputs with. A difference fails the call."""
     most_published: int | None = None
     """A cap on each operation's published vectors, where there are hundreds that differ little."""
     msg_bytes: tuple[int, ...] = ()
-    """The lengths of message to time, if it has its own."""
+    """The message lengths to time, if not the default."""
     campaigns: tuple[CampaignName, ...] = CAMPAIGNS
-    """Those that include it when no selector is given. `full` always does."""
+    """The campaigns that include it when no selector is given. `full` always does."""
 
     @property
     def all_operations(self) -> dict[str, Operation]:
-        """The chip's and the host's, in the order of their kind."""
+        """The operations of both the chip and the host, in the order in which their kind lists them."""
         both = self.operations | self.host_operations
         return {name: both[name] for name in (*OPERATIONS.get(self.kind, ()), *both) if name in both}
 

@@ -1,4 +1,4 @@
-"""The paths in a manifest: from its folder or from a {source}, with wildcards and {one,of,several}."""
+"""Expands the paths in a manifest, which start at its folder or at a {source}, and may hold wildcards and {a,b}."""
 
 import math
 import os
@@ -18,7 +18,7 @@ class Resolver:
     def __init__(self, folder: Path, locate: Callable[[Source], Located] = Source.locate) -> None:
         self._folder, self._locate = folder, locate
         self.sources: dict[str, Located] = {}
-        """Those that the paths have named so far."""
+        """The pinned sources that the paths have named so far."""
 
     def paths(self, patterns: Sequence[str]) -> list[Path]:
         return list(dict.fromkeys(path for pattern in patterns for path in self._expand(pattern)))
@@ -40,7 +40,7 @@ class Resolver:
             if not match.exists():
                 problem = f"is a link to {match.readlink()}, which is missing" if match.is_symlink() else "is missing"
                 raise InputError(f"{self._folder} needs {pattern}, but {match} {problem}.")
-            # A link keeps its own place, where the compiler looks first for its headers.
+            # A link to a file is not resolved, because the compiler looks for headers beside the link first.
             yield match.resolve() if match.is_dir() else Path(match.parent.resolve(), match.name)
 
     def _split(self, pattern: str) -> tuple[Path, str]:

@@ -14,7 +14,7 @@ def squash(name: str) -> str:
 
 
 def plain_name(folder_name: str) -> str:
-    """A name for a folder that was not named with us in mind."""
+    """Turns any folder's name into a valid name for a scheme or an implementation."""
     return re.sub(r"[^a-z0-9_+-]", "-", folder_name.lower())[: int(limits.NAME_LENGTH.most)].strip("-_+") or "unnamed"
 
 
@@ -34,19 +34,19 @@ def choose(selector: str, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, s
 
 
 def choose_all(selectors: Sequence[str], pairs: Sequence[tuple[str, str]]) -> set[tuple[str, str]]:
-    """Those that any selector names. No selector means all."""
+    """The pairs that any of the selectors names. No selector means all."""
     return {pair for selector in selectors or ["*"] for pair in choose(selector, pairs)}
 
 
 def select(catalog: Sequence[Implementation], selectors: Sequence[str]) -> list[Implementation]:
-    """In the catalog's order. No selector means all."""
+    """The implementations that the selectors name, in the catalog's order. No selector means all."""
     pairs = [(item.scheme.name, item.name) for item in catalog]
     chosen = choose_all(selectors, pairs)
     return [item for item, pair in zip(catalog, pairs, strict=True) if pair in chosen]
 
 
 def select_one(catalog: Sequence[Implementation], selector: str) -> Implementation:
-    """A selector that names no implementation means the reference."""
+    """The one implementation that a selector names. If it names only a scheme, that is the scheme's reference."""
     chosen = select(catalog, [selector])
     if len({item.scheme.name for item in chosen}) == 1 and len(chosen) > 1:
         chosen = [item for item in chosen if item.manifest.reference] or chosen
@@ -56,7 +56,7 @@ def select_one(catalog: Sequence[Implementation], selector: str) -> Implementati
 
 
 def without_context(scheme: Scheme) -> Scheme:
-    """For an implementation that signs only with the empty context."""
+    """The scheme with its context limited to 0 bytes, for an implementation that takes none."""
 
     def narrowed(operation: Operation) -> Operation:
         inputs = [item.model_copy(update={"max_bytes": 0}) if item.name == "ctx" else item for item in operation.inputs]
@@ -66,7 +66,10 @@ def without_context(scheme: Scheme) -> Scheme:
 
 
 def shared_schemes(chosen: Sequence[Implementation]) -> dict[str, Scheme]:
-    """By name. A scheme's implementations get the same inputs, so it has a context only if they all take one."""
+    """The chosen implementations' schemes, by name.
+
+    A scheme's implementations all get the same inputs, so it keeps its context only if every one of them takes one.
+    """
     schemes: dict[str, Scheme] = {}
     for item in chosen:
         other = schemes.setdefault(item.scheme.name, item.scheme)

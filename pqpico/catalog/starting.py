@@ -56,6 +56,6 @@ def write(root: Path, scheme: Scheme, name: str) -> Written:
     try:
         save(contents)
     except BaseException:
-        shutil.rmtree(folder)  # or it would be "there already" at the next try
+        shutil.rmtree(folder)  # otherwise the next try would be refused as "there already"
         raise
     return Written(folder, selectors)

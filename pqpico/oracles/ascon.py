@@ -30,8 +30,8 @@ _KNOWN_CIPHERTEXTS = {
     (31, 17): "9813b7013089db863a742a4c13f1408e97cfedcaaa22a7da81042c2d4e301df46e8a30db901442d9259f26980be630",
     (32, 32): "4c086d27a3b51a2333cfc7f22172a9bcad88b8d4d77e50622d788345fa7bee4468915d3f9422289f2349d6a3b4160397",
 }
-"""By the lengths of msg and ad, from LWC_AEAD_KAT_128_128.txt (CC0) as the crate ascon-aead 0.6.0 has it.
-Every input there counts up from the byte 0."""
+"""Keyed by the lengths of msg and ad. From LWC_AEAD_KAT_128_128.txt (CC0), as the crate ascon-aead 0.6.0 has it.
+Every input there is the bytes 0, 1, 2 and so on."""
 
 
 class Ascon(Oracle):
@@ -52,7 +52,7 @@ class Ascon(Oracle):
 
 
 def _crypt(inputs: Values, text: bytes, decrypting: bool) -> tuple[bytes, bytes]:
-    """Algorithms 3 and 4: the other text, and the tag."""
+    """Algorithms 3 and 4. Returns the ciphertext, or the plaintext when decrypting, and the tag."""
     key = _WORDS.unpack(inputs["key"])
     state = [_IV, *key, *_WORDS.unpack(inputs["nonce"])]
 
@@ -85,7 +85,7 @@ def _crypt(inputs: Values, text: bytes, decrypting: bool) -> tuple[bytes, bytes]
 
 
 def _blocks(data: bytes) -> Iterator[bytes]:
-    """The last is never full, and may be empty."""
+    """Splits the data into blocks. The last is never full, and may be empty."""
     return (data[start : start + _RATE_BYTES] for start in range(0, len(data) + 1, _RATE_BYTES))
 
 

@@ -17,20 +17,21 @@ class Vector:
     name: str
     operation: str
     inputs: Values
-    """Without coins, if the answer does not depend on them."""
+    """The coins are left out if the answer does not depend on them."""
     outputs: Values = field(default_factory=dict)
     accepted: bool = True
 
 
 class Oracle(ABC):
     key: str
-    """What a family.toml calls it."""
+    """The name by which a family.toml chooses this oracle."""
 
     name: str
-    """For the record of a run."""
+    """The name under which a run records it."""
 
     unpredictable: frozenset[str] = frozenset()
-    """Operations in which the firmware stretches its coins in its own way. `verify` judges these."""
+    """Operations whose outputs `perform` cannot predict, since the firmware expands the coins in its own way.
+    `verify` judges these."""
 
     nistkat_generator: Literal["aes", "shake"] = "aes"
     """What the submission's known-answer program uses as randombytes."""
@@ -46,11 +47,11 @@ class Oracle(ABC):
     def published(self) -> Iterator[Vector]: ...
 
     def published_in_full(self) -> Iterator[Vector]:
-        """For `full`, where an oracle has more vectors than every campaign should fetch and read."""
+        """The vectors for the `full` campaign, which may add some that are too many for every campaign to fetch."""
         return self.published()
 
     def verify(self, operation: str, known: Values, outputs: Values) -> bool:
-        """Whether the outputs are right. `known` has the inputs, and the key pair that they are from."""
+        """Whether the outputs are right. `known` has the inputs, and the key pair that they belong to."""
         return outputs == self.perform(operation, known)
 
     def coins(self, operation: str, draw: Callable[[int], bytes]) -> bytes:
@@ -59,7 +60,7 @@ class Oracle(ABC):
         return draw(coins.min_bytes) if coins else b""
 
     def inputs(self, operation: str, draw: Callable[[int], bytes]) -> Values:
-        """For an operation that the family declares: those of its inputs that may not be just any bytes."""
+        """Draws those inputs of a family's own operation that need a valid form. The rest get random bytes."""
         return {}
 
     def signed_message(self, msg: bytes, sig: bytes) -> bytes:
@@ -79,5 +80,5 @@ def vector_tests(source: Source, file: str, **wanted: object) -> Iterator[dict[s
 
 
 def unhex(test: dict[str, Any], **fields: str) -> Values:
-    """Our field names, each from the test's field of another name."""
+    """Decodes a test's hex fields. Each keyword is our name for a field, and its value is the test's name."""
     return {ours: bytes.fromhex(test[theirs]) for ours, theirs in fields.items()}

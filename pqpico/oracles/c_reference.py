@@ -81,7 +81,7 @@ def _call(library: str, function: str, contents: list[bytes]) -> list[bytes]:
 
 
 def _drawn(buffer: Buffer, draw: Callable[[int], bytes]) -> bytes:
-    """Overflows hide at the ends of a stated range, so a quarter of the values lie there."""
+    """Draws a buffer's input. Overflows hide at the ends of a stated range, so a quarter of the values lie there."""
     if buffer.range is None:
         return draw(buffer.layout.size)
     (least, most), data = buffer.range, draw(_DRAWN_BYTES * buffer.count)

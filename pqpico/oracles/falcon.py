@@ -32,7 +32,7 @@ class Falcon(HostBuild):
         return draw(_SALT_BYTES) + draw(_SEED_BYTES) if operation == "sign" else super().coins(operation, draw)
 
     def signed_message(self, msg: bytes, sig: bytes) -> bytes:
-        """The message goes after the salt, and the header's high digit is 2 instead of 3."""
+        """NIST's signed message: the message goes after the salt, and the header's high digit is 2 instead of 3."""
         salt, rest = sig[1 : 1 + _SALT_BYTES], bytes([sig[0] ^ 0x10]) + sig[1 + _SALT_BYTES :]
         return len(rest).to_bytes(2) + salt + msg + rest
 

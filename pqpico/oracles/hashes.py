@@ -39,7 +39,7 @@ class Sha256(Oracle):
 
 
 class _Extendable(Oracle):
-    """A function whose shorter outputs are the beginnings of its longer ones."""
+    """A function whose shorter outputs are prefixes of its longer ones."""
 
     @property
     def output_bytes(self) -> int:

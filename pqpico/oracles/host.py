@@ -19,9 +19,10 @@ _OPTIONS = ("-O3", "-ffp-contract=off", "-shared", "-fPIC", "-Wl,--no-undefined"
 def shared_library(
     name: str, files: Sequence[Path], includes: Sequence[Path] = (), defines: Sequence[str] = (), pinned: bool = True
 ) -> ctypes.CDLL:
-    """Compiles once for each content of the files and the headers near them. ToolError has the compiler's message.
+    """Compiles the files, or takes them from the cache. On failure, ToolError has the compiler's message.
 
-    Unless the files are `pinned`, the compiler is also asked what else they include.
+    The cache's key covers the files and the headers near them. Unless the files are `pinned`, it also covers
+    whatever else the compiler says that they include.
     """
     options = [*_OPTIONS, *(f"-I{path}" for path in includes), *(f"-D{define}" for define in defines)]
     folders = dict.fromkeys([*includes, *(file.parent for file in files)])

@@ -20,7 +20,7 @@ _CHAINS, _CHAIN_END = 34, 255
 _ONE_TIME_KEY, _MESSAGE, _LEAF, _INTERIOR = b"\x80\x80", b"\x81\x81", b"\x82\x82", b"\x83\x83"
 
 _VECTOR_FILES = ("suites/test_suite_lms.data", "KATs/sig_stfl/lms/LMS_SHA256_H10_W8.rsp")
-"""Mbed TLS's, or else liboqs's."""
+"""The file of vectors in Mbed TLS, and the one in liboqs that serves in its absence."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class _Leaf:
         return node
 
     def public_key(self, nodes: Sequence[bytes], digits: bytes, path: Sequence[bytes]) -> bytes:
-        """The key that chains at these digits, and this path, lead to (algorithms 4b and 6a)."""
+        """Computes the public key from chain nodes at these digits and an authentication path (algorithms 4b, 6a)."""
         ends = (self.advance(chain, nodes[chain], digits[chain], _CHAIN_END) for chain in range(_CHAINS))
         number = 2**_HEIGHT + self.index
         node = self._hash(number, _LEAF + self._hash(self.index, _ONE_TIME_KEY + b"".join(ends)))

@@ -44,7 +44,7 @@ _CODES = {
 }
 
 MOST_TRIES = 32
-"""What an image has room for. A try succeeds more than one time in three, so under one call in a million needs more."""
+"""An image has room for this many tries' coins. Over a third succeed, so under one call in a million needs more."""
 
 
 class McEliece(HostBuild):
@@ -84,7 +84,7 @@ class McEliece(HostBuild):
         return {"ct": ct, "ss": hashlib.shake_256(b"\1" + e + ct).digest(32)}
 
     def _key_pair(self, coins: bytes) -> Values:
-        """Kept in the cache, since it takes seconds."""
+        """The key pair for these coins. It is kept in the cache, since making it takes seconds."""
 
         def generate(folder: Path) -> None:
             for name, key in (HostBuild.perform(self, "keygen", {"coins": coins}) or {}).items():

@@ -48,7 +48,7 @@ class MlDsa(Oracle):
             )
 
     def _signature_vectors(self, name: str, source: Source, files: str) -> Iterator[Vector]:
-        """Those for algorithms 2 and 3. The rest are for HashML-DSA and the internal interface."""
+        """The vectors for algorithms 2 and 3. Those for HashML-DSA and the internal interface are left out."""
         pure = {"parameterSet": self.scheme.name.upper(), "signatureInterface": "external", "preHash": "pure"}
         for test in vector_tests(source, files.format("sigGen"), **pure):
             inputs = unhex({"rnd": "00" * 32} | test, sk="sk", msg="message", ctx="context", coins="rnd")

@@ -52,7 +52,7 @@ def _seed_and_message(oracle: Oracle) -> tuple[bytes, bytes]:
 
 
 def free_inputs(scheme: Scheme) -> dict[str, Values]:
-    """For each operation in turn, the inputs that no earlier one makes."""
+    """For each operation in turn, the inputs that no earlier operation makes, such as coins and the message."""
     oracle = oracle_for(scheme)
     seed, message = _seed_and_message(oracle)
     generator = _generator(oracle, seed)
@@ -65,7 +65,7 @@ def free_inputs(scheme: Scheme) -> dict[str, Values]:
 
 
 def digest(scheme: Scheme, outputs: Mapping[str, bytes]) -> str:
-    """Of the response file that NIST's generator would have written for these outputs."""
+    """The SHA-256 of the response file that NIST's generator would have written for these outputs."""
     oracle = oracle_for(scheme)
     seed, message = _seed_and_message(oracle)
     lines: dict[str, bytes | int] = {"count": 0, "seed": seed}

@@ -1,4 +1,4 @@
-"""A host build of PQClean as the judge, for what no other implementation can reproduce.
+"""Judges by a host build of PQClean, for outputs that no other implementation can reproduce.
 
 It shows that the chip computes what the source says. The published digest, which both builds
 must give, shows that the source is the scheme.

@@ -94,7 +94,7 @@ def _key_pair(coins: bytes) -> Values:
 
 
 def _private_key(sk: bytes, modulus: int) -> rsa.RSAPrivateKey:
-    """Raises ValueError unless the primes are primes, and the modulus's."""
+    """Raises ValueError unless the key's p and q are prime, and their product is the modulus."""
     p, q = _split(sk)
     d, public = _private_exponent(p, q), rsa.RSAPublicNumbers(_EXPONENT, modulus)
     return rsa.RSAPrivateNumbers(p, q, d, d % (p - 1), d % (q - 1), pow(q, -1, p), public).private_key()

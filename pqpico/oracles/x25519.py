@@ -65,7 +65,7 @@ class X25519MlKem768(Oracle):
         return first and second and _joined(first, second)
 
     def published(self) -> Iterator[Vector]:
-        """The draft has none. Each of these joins one of NIST's for ML-KEM to RFC 7748's for X25519."""
+        """The draft has no vectors, so each of these joins one of NIST's for ML-KEM to RFC 7748's for X25519."""
         curve = {
             "keygen": ({"coins": _ALICE_SK}, {"pk": _ALICE_PK, "sk": _ALICE_SK}),
             "encaps": ({"pk": _ALICE_PK, "coins": _BOB_SK}, {"ct": _BOB_PK, "ss": _THEIR_SECRET}),
