@@ -3,11 +3,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 ENV := .venv/installed
+PYTEST := $(BIN)/pytest --numprocesses auto --dist loadgroup
 C_FILES = $(shell find firmware tests -name '*.[ch]')
 DOTNET = DOTNET_CLI_HOME="$(CURDIR)/build" DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_EnableDiagnostics=0 \
 	DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 DOTNET_GENERATE_ASPNET_CERTIFICATE=false build/renode/lib/dotnet/dotnet
 
-.PHONY: help setup sim hw paper results golden report bench test lint format csharp lock
+.PHONY: help setup sim hw paper results results-later golden report bench check test test-all lint format csharp lock
 
 help: ## List these targets
 	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 8
@@ -24,8 +25,11 @@ hw: $(ENV) ## Replay the newest simulated run on a Pico, reconcile, and write th
 paper: $(ENV) ## Run the paper's whole campaign, RSA keygen included
 	$(BIN)/pqpico sim --campaign paper $(ARGS)
 
-results: $(ENV) ## Renew docs/results.md and fit's table, measuring whatever has changed
+results: $(ENV) ## Renew the published figures, measuring whatever has changed
 	$(BIN)/pqpico tabulate $(ARGS)
+
+results-later: $(ENV) ## Mark the published figures of changed images as outdated, and measure nothing
+	$(BIN)/pqpico tabulate --later
 
 golden: $(ENV) ## Renew the model's golden counts, after raising its revision in renode/timing.toml
 	$(BIN)/python tests/renode/golden/counts.py
@@ -36,8 +40,14 @@ report: $(ENV) ## Write the newest run's report again
 bench: $(ENV) ## Measure the simulator's own speed, beside rp2040js and Renode's untimed core
 	@$(BIN)/pqpico bench $(ARGS)
 
-test: setup lint ## Lint, type-check and run every test
-	$(BIN)/pytest --numprocesses auto --dist loadgroup $(ARGS)
+check: lint ## Lint, type-check and run the quick tests: for before each commit
+	$(PYTEST) -m quick $(ARGS)
+
+test: setup lint ## Lint, type-check and run all but the long tests, as CI does
+	$(PYTEST) -m "not long" $(ARGS)
+
+test-all: setup lint ## Lint, type-check and run every test
+	$(PYTEST) $(ARGS)
 
 # mypy cannot follow pyproject.toml's folder map, so it is shown the package as the wheel lays it out.
 lint: $(ENV) build/renode ## Lint and type-check only

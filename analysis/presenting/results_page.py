@@ -2,13 +2,14 @@
 
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from pqpico import units
 from pqpico.analysis.judging import printed
 from pqpico.analysis.judging.reconcile import Row, compare_figures, cycle_cells
 from pqpico.analysis.presenting.export import Table, number, significant, to_markdown
 from pqpico.analysis.reading.runs import PAPER, open_run
-from pqpico.analysis.statistics import costs, messages
+from pqpico.analysis.statistics import costs, gains, messages
 from pqpico.analysis.statistics.costs import Cost
 from pqpico.analysis.statistics.shipped import Results
 from pqpico.analysis.statistics.summary import summarise
@@ -24,8 +25,8 @@ with seed 0. [Accuracy](accuracy.md) says how far to trust them. Every timed out
 implementation passed its known answers.
 
 `make results` writes this page and `fit`'s table. It runs `make paper`'s campaign for the paper's implementations
-and `pqpico sim --campaign full` for the rest, each only if its image or the timing model has changed. A test fails
-until it has.
+and `pqpico sim --campaign full` for the rest, each only if its image or the timing model has changed.
+A test fails if that has happened to an implementation and this page does not say so.
 
 Cycles and times are means. ML-DSA signing's are [computed from its rejections](report.md#ml-dsas-signing-tail), so
 they are free of the sample's luck. RAM is stack, heap, static data, keys and buffers, and flash is from a link of
@@ -35,9 +36,25 @@ The more of a call is stalled on flash, the more it depends on the cache's repla
 on the link order. A run's report gives each figure's [range](accuracy.md#the-range-beside-a-figure).
 """
 
+_OUTDATED = """\
+**Outdated, and marked \N{DAGGER}:** {names}. The code has changed since it was measured, so every figure below that
+rests on one of these is that of its earlier image.
+"""
+
+_GAINS = (
+    ("ml-kem", "ML-KEM keygen + encaps + decaps", gains.EXCHANGE),
+    ("ml-dsa", "ML-DSA keygen", ("keygen",)),
+    ("ml-dsa", "ML-DSA sign", ("sign",)),
+    ("ml-dsa", "ML-DSA verify", ("verify",)),
+)
+_TUNED = ("m0plus", "m0plus-small", "native")
+
 
 def render(results: Results) -> str:
     parts = [_INTRODUCTION.format(gcc=results.tools.get("gcc", ""))]
+    if results.outdated:
+        parts.append(_OUTDATED.format(names=", ".join(f"`{name}`" for name in results.outdated)))
+    results = replace(results, costs=[_with_mark(cost, results) for cost in results.costs])
 
     def section(
         title: str, text: str, headings: Sequence[str], text_columns: int, rows: Iterable[Sequence[str]]
@@ -86,8 +103,18 @@ def render(results: Results) -> str:
             if cost.scheme.kind in ("aead", "hash")
         ),
     )
-    rows = against_the_paper(results)
-    errors = [abs(row.error_percent) for row in rows if row.scheme.startswith("ml-") and row.basis == "median"] or [0]
+    section(
+        "Tuned code against PQClean",
+        "How many times as fast as `clean` each is, by the means above. A cell has the three parameter sets in rising "
+        "order.",
+        ("Work", *_TUNED),
+        1,
+        (
+            (title, *(_gains(results, family, impl, operations) for impl in _TUNED))
+            for family, title, operations in _GAINS
+        ),
+    )
+    errors = median_errors_percent(results) or [0]
     section(
         "Against the paper",
         "R. Chhetri's published medians (arXiv:2603.19340v4), from another binary, as cycles at 125 MHz. Over the "
@@ -95,7 +122,7 @@ def render(results: Results) -> str:
         f"{max(errors):.2f}% at worst**.",
         ("Scheme", "Operation", "Simulated", "Published", "Error", "Stalled on flash", "Stack, less published"),
         2,
-        (line for row in rows for line in _errors(row)),
+        (line for row in against_the_paper(results) for line in _errors(row)),
     )
     return "\n".join(parts)
 
@@ -108,6 +135,20 @@ def against_the_paper(results: Results) -> list[Row]:
         if theirs.scheme in ours and (item := ours[theirs.scheme].usual(theirs.operation))
     )
     return [row for row in compared if isinstance(row, Row)]
+
+
+def median_errors_percent(results: Results) -> list[float]:
+    """The size of our error for each of the paper's ML-KEM and ML-DSA medians."""
+    rows = against_the_paper(results)
+    return [abs(row.error_percent) for row in rows if row.scheme.startswith("ml-") and row.basis == "median"]
+
+
+def _with_mark(cost: Cost, results: Results) -> Cost:
+    return replace(cost, build="\N{DAGGER}") if str(cost) in results.outdated else cost
+
+
+def _gains(results: Results, family: str, impl: str, operations: Sequence[str]) -> str:
+    return ", ".join(f"{gain:.2f}" for gain in gains.over_clean(results.costs, family, impl, operations))
 
 
 def _operations(cost: Cost) -> Iterator[Sequence[str]]:
@@ -138,6 +179,6 @@ def _tails(results: Results) -> Iterator[Sequence[str]]:
 def _errors(row: Row) -> Iterator[Sequence[str]]:
     stacks = row.simulated_stack_bytes, row.measured_stack_bytes
     stack = number(stacks[0] - stacks[1], "+,") if stacks[0] and stacks[1] else ""
-    name = row.operation + ", first try" * (row.basis == "first try")
+    name = f"{row.operation}, first try" if row.basis == "first try" else row.operation
     yield row.scheme, name, *cycle_cells(row), number(row.stalled_percent, ".1f", "%"), stack
     yield from ((row.scheme, f"each {step.name}", *cycle_cells(step), "", "") for step in row.steps)

@@ -31,8 +31,10 @@ class Results:
     model: timing.TimingModel
     tools: dict[str, str]
     sources: dict[str, str]
-    """With `tools`: of all the images, which do not repeat them."""
+    """The digests of the sources. They and the tools' versions are stored once for all images."""
     costs: list[Cost]
+    outdated: tuple[str, ...] = ()
+    """Implementations that are known to have changed since they were measured, or to have no figures yet."""
 
     @property
     def is_by_this_model(self) -> bool:
@@ -42,6 +44,12 @@ class Results:
         """Those of today's images that have no figures here. The same image on the same model gives the same ones."""
         known = {(cost.image.sha256, str(cost.image.parts)) for cost in self.costs if cost.image}
         return [image for image in images if (image.sha256, str(image.parts)) not in known or not self.is_by_this_model]
+
+    def marked(self, images: Iterable[ImageRecord]) -> "Results":
+        """These results, saying of which of today's images they are not true."""
+        if not self.is_by_this_model:
+            raise InputError("The timing model has changed, which may move every figure. Run `make results`.")
+        return replace(self, outdated=tuple(map(str, self.stale(images))))
 
     def updated(self, runs: Sequence[Run]) -> "Results":
         """The runs' implementations take the place of those here. Of two runs of one, the later's figures win."""
@@ -56,12 +64,13 @@ class Results:
             self.tools | {name: version for image in images for name, version in image.tools.items()},
             self.sources | {name: digest for image in images for name, digest in image.sources.items()},
             [cost for item in catalog.load() if (cost := (old | new).get(str(item)))],
+            tuple(name for name in self.outdated if name not in new),
         )
 
     def to_text(self) -> str:
         """A line for each implementation, so that a change shows in a diff. Schemes are the catalog's."""
         head = {"timing_rules": self.timing_rules, "model": self.model.model_dump()}
-        lines = [head | {"tools": self.tools, "sources": self.sources}]
+        lines = [head | {"tools": self.tools, "sources": self.sources, "outdated": self.outdated}]
         for cost in self.costs:
             bare = replace(cost, image=cost.image and cost.image.model_copy(update={"tools": {}, "sources": {}}))
             lines.append(_COST.dump_python(bare, mode="json", exclude_defaults=True) | {"scheme": cost.scheme.name})
@@ -81,19 +90,30 @@ def parse(text: str) -> Results:
     table = [
         _COST.validate_python(row | {"scheme": schemes[row["scheme"]]}) for row in rows if row["scheme"] in schemes
     ]
-    return Results(head["timing_rules"], timing.TimingModel(**head["model"]), head["tools"], head["sources"], table)
+    model, outdated = timing.TimingModel(**head["model"]), tuple(head.get("outdated", ()))
+    return Results(head["timing_rules"], model, head["tools"], head["sources"], table, outdated)
 
 
 def costs_of(names: Sequence[str]) -> list[Cost]:
-    """Of the runs that are named, or else our own."""
+    """The costs in the runs that are named. With no name, the shipped ones."""
     runs = [open_run(name) for name in names]
     for run in runs:
         if not run.record.complete:
             log.warning("Warning: %s is incomplete.", run.path)
-    table = costs.joined(cost for run in runs for cost in costs.of_run(run)) if runs else load().costs
+    table = costs.joined(cost for run in runs for cost in costs.of_run(run)) if runs else _shipped_costs()
     if not table:
         raise InputError(f"{', '.join(names) or PATH}: no call has been timed, so there is nothing to judge.")
     return table
+
+
+def _shipped_costs() -> list[Cost]:
+    results = load()
+    if results.outdated:
+        log.warning(
+            "Warning: these have changed since the shipped results were measured: %s. `pqpico sim` measures them.",
+            ", ".join(results.outdated),
+        )
+    return results.costs
 
 
 def _short(value: float) -> float:

@@ -9,9 +9,9 @@ import pytest
 
 from pqpico import catalog
 from pqpico.analysis.judging import claims, printed
-from pqpico.analysis.presenting import results_page
+from pqpico.analysis.presenting import headlines, results_page
 from pqpico.analysis.reading.runs import open_run
-from pqpico.analysis.statistics import shipped
+from pqpico.analysis.statistics import gains, shipped
 from pqpico.analysis.statistics.summary import summarise
 from pqpico.build.builder import build
 from pqpico.errors import InputError
@@ -21,6 +21,7 @@ from tests.runs_made_up import calls, image, make_run
 from tests.support import ROOT, pqpico_json
 
 RESULTS = shipped.load()
+README = (ROOT / "README.md").read_text()
 RAW_LOG = ROOT.parent / "shared/silicon/mldsa_pico.csv"
 
 
@@ -31,21 +32,48 @@ def pinned_compiler():
 
 
 @pytest.mark.xdist_group("every image")
-def test_every_image_has_todays_figures(pinned_compiler):
+def test_every_image_has_todays_figures_or_is_marked_as_outdated(pinned_compiler):
     images = [item.record for item in build(catalog.load(), BuildSettings())]
-    assert list(map(str, RESULTS.stale(images))) == [], "Run `make results`."
+    assert RESULTS.marked(images).outdated == RESULTS.outdated, "Run `make results`, or `make results-later`."
     assert RESULTS.stale([images[0].model_copy(update={"sha256": "0" * 64})]) != []
     assert replace(RESULTS, timing_rules="others").stale(images) == images
 
 
+@pytest.mark.long
+def test_no_figure_is_outdated():
+    assert RESULTS.outdated == (), "Run `make results`."
+
+
+def test_a_changed_image_is_marked_wherever_its_figures_show(monkeypatch, caplog):
+    images = {str(cost): cost.image for cost in RESULTS.costs}
+    changed = images | {"ml-kem-512:clean": images["ml-kem-512:clean"].model_copy(update={"sha256": "0" * 64})}
+    marked = shipped.parse(RESULTS.marked(changed.values()).to_text())
+    assert marked.outdated == ("ml-kem-512:clean",)
+    page = results_page.render(marked)
+    assert (page.count("| ml-kem-512:clean \N{DAGGER} |"), page.count("| ml-kem-512:clean |")) == (3, 0)
+    assert results_page.median_errors_percent(marked) == results_page.median_errors_percent(RESULTS)
+    assert page.partition("## Against the paper")[2] in results_page.render(RESULTS)
+    assert "has changed since" in headlines.in_readme(README, marked)
+    monkeypatch.setattr(shipped, "load", lambda: marked)
+    shipped.costs_of(())
+    assert "ml-kem-512:clean" in caplog.text
+    assert marked.marked(images.values()).outdated == ()
+
+
+def test_a_change_of_the_model_cannot_be_left_for_later():
+    with pytest.raises(InputError, match="make results"):
+        replace(RESULTS, timing_rules="others").marked([])
+
+
 def test_every_operation_has_figures_or_does_not_fit():
-    assert list(map(str, RESULTS.costs)) == list(map(str, catalog.load()))
-    for cost in RESULTS.costs:
+    assert {*map(str, RESULTS.costs), *RESULTS.outdated} == set(map(str, catalog.load()))
+    for cost in (cost for cost in RESULTS.costs if str(cost) not in RESULTS.outdated):
         assert cost.passed
         assert {item.figures.operation for item in cost.operations} == {*cost.scheme.operations, *cost.scheme.too_big}
         assert all(item.timings or item.figures.need for item in cost.operations)
 
 
+@pytest.mark.skipif("ml-kem-512:clean" in RESULTS.outdated, reason="its shipped figures are marked as outdated")
 def test_the_simulator_gives_a_shipped_figure_again_and_its_projection_to_a_slow_multiplier(pinned_compiler, tmp_path):
     item = next(cost for cost in RESULTS.costs if str(cost) == "ml-kem-512:clean").usual("keygen")
     for multiplier, slack in ((1, 0), (32, 0.001)):
@@ -63,7 +91,18 @@ def test_the_readmes_headline_is_the_shipped_tables():
     rows = results_page.against_the_paper(RESULTS)
     errors = [abs(row.error_percent) for row in rows if row.scheme.startswith("ml-") and row.basis == "median"]
     headline = f"{statistics.fmean(errors):.2f}% from published silicon on average, and {max(errors):.2f}% at worst"
-    assert (len(errors), headline in (ROOT / "README.md").read_text()) == (15, True)
+    assert (len(errors), headline in README) == (15, True)
+    assert headlines.in_readme(README, RESULTS) == README, "Run `make results`."
+
+
+def test_a_gain_is_the_ratio_of_the_summed_means():
+    cycles = {
+        str(cost): sum(item.figures.mean for item in cost.operations)
+        for cost in RESULTS.costs
+        if cost.scheme.family == "ml-kem"
+    }
+    expected = [cycles[f"ml-kem-{size}:clean"] / cycles[f"ml-kem-{size}:m0plus"] for size in (512, 768, 1024)]
+    assert gains.over_clean(RESULTS.costs, "ml-kem", "m0plus", gains.EXCHANGE) == pytest.approx(expected)
 
 
 def test_figures_of_other_options_cannot_ship(tmp_path):
