@@ -8,7 +8,7 @@ C_FILES = $(shell find firmware tests -name '*.[ch]')
 DOTNET = DOTNET_CLI_HOME="$(CURDIR)/build" DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_EnableDiagnostics=0 \
 	DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 DOTNET_GENERATE_ASPNET_CERTIFICATE=false build/renode/lib/dotnet/dotnet
 
-.PHONY: help setup sim hw paper results results-later golden report bench check test test-all lint format csharp lock
+.PHONY: help setup sim hw paper results results-later golden report bench check test test-all lint format csharp lock layers build/typed
 
 help: ## List these targets
 	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 8
@@ -49,19 +49,23 @@ test: setup lint ## Lint, type-check and run all but the long tests, as CI does
 test-all: setup lint ## Lint, type-check and run every test
 	$(PYTEST) $(ARGS)
 
-# mypy cannot follow pyproject.toml's folder map, so it is shown the package as the wheel lays it out.
-lint: $(ENV) build/renode ## Lint and type-check only
+lint: $(ENV) build/renode build/typed layers ## Lint and type-check only
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	rm -rf build/typed && mkdir -p build/typed && cp -R pqpico build/typed/
-	cp -R analysis build/typed/pqpico/analysis
-	cp -R hw-validation build/typed/pqpico/hw_validation
-	cp -R robot/keywords build/typed/pqpico/keywords
 	cd build/typed && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache --package pqpico
-	cd build/typed && ../../$(BIN)/lint-imports ../../pyproject.toml --no-cache --no-logo
 	$(BIN)/robocop check robot tests
 	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)
 	for folder in renode tests; do $(DOTNET) format whitespace $$folder --folder --verify-no-changes || exit; done
+
+layers: $(ENV) build/typed
+	cd build/typed && ../../$(BIN)/lint-imports ../../pyproject.toml --no-cache --no-logo
+
+# mypy and import-linter cannot follow pyproject.toml's folder map, so they get the package as the wheel lays it out.
+build/typed:
+	@rm -rf $@ && mkdir -p $@ && cp -Rp pqpico $@/
+	@cp -Rp analysis $@/pqpico/analysis
+	@cp -Rp hw-validation $@/pqpico/hw_validation
+	@cp -Rp robot/keywords $@/pqpico/keywords
 
 format: $(ENV) build/renode ## Format the Python, the C and the C#
 	$(BIN)/ruff check --select I --fix

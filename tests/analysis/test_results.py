@@ -52,7 +52,7 @@ def test_a_changed_image_is_marked_wherever_its_figures_show(monkeypatch, caplog
     page = results_page.render(marked)
     assert (page.count("| ml-kem-512:clean \N{DAGGER} |"), page.count("| ml-kem-512:clean |")) == (3, 0)
     assert results_page.median_errors_percent(marked) == results_page.median_errors_percent(RESULTS)
-    assert page.partition("## Against the paper")[2] in results_page.render(RESULTS)
+    assert results_page.render(RESULTS).partition("## Against the paper")[2] in page
     assert "has changed since" in headlines.in_readme(README, marked)
     monkeypatch.setattr(shipped, "load", lambda: marked)
     shipped.costs_of(())
