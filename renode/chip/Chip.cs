@@ -33,6 +33,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public InterruptLines Interrupts { get; }
 
+        public DataRequests Requests { get; } = new();
+
         public Bus Bus { get; }
 
         public Core Core { get; }
