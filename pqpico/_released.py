@@ -9,6 +9,7 @@ import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
+from typing import NamedTuple
 
 MOVED_MODULES: dict[str, str] = {
     "pqpico.analysis.calibration": "pqpico.analysis.judging.calibration",
@@ -51,10 +52,19 @@ MOVED_MODULES: dict[str, str] = {
     "pqpico.inspection.profile": "pqpico.runs.profile",
     "pqpico.inspection.tables": "pqpico.analysis.presenting.profile_tables",
     "pqpico.simulator.timing": "pqpico.timing",
+    "pqpico.tables": "pqpico.csv_reading",
 }
 """Old name to new. A package takes its modules with it."""
 
 MOVED_NAMES: dict[str, dict[str, str]] = {
+    "pqpico.analysis.presenting.profile_tables": {
+        "Table": "pqpico._released.ProfileTable",
+    },
+    "pqpico.analysis.presenting.export": {
+        "UNKNOWN": "pqpico.table.UNKNOWN",
+        "number": "pqpico.table.number",
+        "significant": "pqpico.table.significant",
+    },
     "pqpico.probes": {
         "build_image": "pqpico.calls.probing.build_image",
         "run": "pqpico.calls.probing.run_probes",
@@ -64,6 +74,15 @@ MOVED_NAMES: dict[str, dict[str, str]] = {
 
 
 _HAVE_LOST_NAMES = {*MOVED_NAMES, *(old.rpartition(".")[0] for old in MOVED_MODULES)}
+
+
+class ProfileTable(NamedTuple):
+    """Retired in favour of pqpico.table.Table, which has the same attributes in another order."""
+
+    title: str
+    headings: tuple[str, ...]
+    text_columns: int
+    rows: list[tuple[str, ...]]
 
 
 def install() -> None:

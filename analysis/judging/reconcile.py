@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 
 from pqpico import silicon
 from pqpico.analysis.judging import losses
-from pqpico.analysis.presenting.export import number
 from pqpico.analysis.reading.runs import build_labels, label, unusual_build
 from pqpico.analysis.statistics import signing
 from pqpico.analysis.statistics.summary import Figures, mean_cycles, pair, summarise
@@ -15,6 +14,7 @@ from pqpico.errors import InputError
 from pqpico.probes import Verdict, judge
 from pqpico.runs.folder import Run
 from pqpico.runs.samples import DOES_NOT_FIT, Sample
+from pqpico.table import number
 
 _MOST_COMPARABLE_CV = 0.10
 _USUAL_CLOCKS_MHZ = (48, 100, 120, 125, 133, 150, 200)

@@ -2,7 +2,8 @@
 
 from pqpico.analysis.judging.compare import Change, Comparison
 from pqpico.analysis.presenting import export
-from pqpico.analysis.presenting.export import Table, markdown_text, number
+from pqpico.analysis.presenting.export import markdown_text
+from pqpico.table import Table, number
 
 _METRICS = {"cycles": "cycles", "stack": "stack", "heap": "heap", "flash": "flash", "static": "static RAM"}
 _VERDICTS = {"worse": "WORSE", "unsure": "too few calls to tell", "same": "within tolerance", "better": "better"}

@@ -5,14 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from pqpico import table
 from pqpico.runs.profile import Instruction, Profile, short_name
-
-
-class Table(NamedTuple):
-    title: str
-    headings: tuple[str, ...]
-    text_columns: int
-    rows: list[tuple[str, ...]]
 
 
 class Change(NamedTuple):
@@ -34,8 +28,8 @@ def share(part: int, whole: int) -> str:
     return f"{part / whole:.1%}"
 
 
-def functions(profile: Profile) -> Table:
-    rows: list[tuple[str, ...]] = [
+def functions(profile: Profile) -> table.Table:
+    rows = [
         (
             item.name,
             f"{item.self_cycles:,}",
@@ -45,36 +39,38 @@ def functions(profile: Profile) -> Table:
         for item in profile.functions
     ]
     headings = ("function", "self cycles", "share", "total cycles", "calls", "instructions", "flash stalls")
-    return Table("Functions", headings, 1, rows)
+    return table.Table(headings, 1, rows, title="Functions")
 
 
-def groups(profile: Profile) -> Table:
+def groups(profile: Profile) -> table.Table:
     rows = [(name, f"{cycles:,}", share(cycles, profile.cycles)) for name, cycles in profile.groups.items()]
-    return Table("Groups", ("group", "cycles", "share"), 1, list(rows))
+    return table.Table(("group", "cycles", "share"), 1, rows, title="Groups")
 
 
-def stack(profile: Profile) -> Table:
+def stack(profile: Profile) -> table.Table:
     rows = [(frame.function, f"{frame.frame_bytes:,}") for frame in profile.deepest_stack]
-    return Table(f"The deepest stack: {profile.stack_bytes:,} bytes", ("function", "frame bytes"), 1, list(rows))
+    return table.Table(("function", "frame bytes"), 1, rows, title=f"The deepest stack: {profile.stack_bytes:,} bytes")
 
 
-def evictions(profile: Profile) -> Table:
+def evictions(profile: Profile) -> table.Table:
     rows = [
         (item.symbol, item.evicted_by or "(first use)", f"{item.misses:,}", f"{item.stall_cycles:,}")
         for item in profile.misses
     ]
-    return Table("Misses in the flash cache", ("missing", "evicted by", "misses", "stall cycles"), 2, list(rows))
+    return table.Table(("missing", "evicted by", "misses", "stall cycles"), 2, rows, title="Misses in the flash cache")
 
 
-def candidates(profile: Profile) -> Table:
+def candidates(profile: Profile) -> table.Table:
     rows = [
         (item.function, f"{item.size_bytes:,}", f"{item.estimated_gain_cycles:,}") for item in profile.sram_candidates
     ]
-    return Table("Worth moving to SRAM", ("function", "bytes", "estimated gain in cycles"), 1, list(rows))
+    return table.Table(("function", "bytes", "estimated gain in cycles"), 1, rows, title="Worth moving to SRAM")
 
 
 def changes(old: Profile, new: Profile) -> dict[str, list[Change]]:
-    """Functions pair up without their namespaces, so two implementations can be compared. Largest change first."""
+    """The groups and functions whose cycles differ, largest change first.
+
+    Functions are matched without their namespaces, so that two implementations can be compared."""
 
     def by_function(profile: Profile) -> Counter[str]:
         cycles: Counter[str] = Counter()
@@ -92,7 +88,7 @@ def changes(old: Profile, new: Profile) -> dict[str, list[Change]]:
     }
 
 
-def differences(old: Profile, new: Profile) -> Iterator[Table]:
+def differences(old: Profile, new: Profile) -> Iterator[table.Table]:
     for what, items in changes(old, new).items():
         rows = [
             (name, f"{before:,}", f"{after:,}", f"{after - before:+,}", f"{(after - before) / old.cycles:+.2%}")
@@ -101,7 +97,7 @@ def differences(old: Profile, new: Profile) -> Iterator[Table]:
         if items or what == "functions":
             title = f"Self cycles by {what[:-1]}, against {old.title} ({old.image or 'saved'})"
             title += f", which had a {old.cache} cache" if old.cache not in (None, new.cache) else ""
-            yield Table(title, (what[:-1], "before", "after", "change", "of the call"), 1, list(rows))
+            yield table.Table((what[:-1], "before", "after", "change", "of the call"), 1, rows, title=title)
 
 
 def annotated(profile: Profile) -> dict[str, list[Line]]:
@@ -115,19 +111,19 @@ def annotated(profile: Profile) -> dict[str, list[Line]]:
     return lines
 
 
-def source_lines(profile: Profile) -> Table:
+def source_lines(profile: Profile) -> table.Table:
     """The cycles of each source line, wherever it was inlined or unrolled to."""
     cycles: Counter[tuple[str, str]] = Counter()
     for item in profile.code:
         if item.file and item.cycles:
             cycles[f"{item.file}:{item.line}", profile.source_of(item)] += item.cycles
     rows = [(*line, f"{count:,}", share(count, profile.cycles)) for line, count in cycles.most_common()]
-    return Table("The costliest source lines", ("line", "source", "cycles", "share"), 2, list(rows))
+    return table.Table(("line", "source", "cycles", "share"), 2, rows, title="The costliest source lines")
 
 
 def headline(profile: Profile) -> str:
     cache = f", {profile.cache} cache" if profile.cache else ""
-    lost = " There were too many chains of calls to keep, so total cycles are too low." * profile.lost_callers
+    lost = " There were too many chains of calls to keep, so total cycles are too low." if profile.lost_callers else ""
     return (
         f"{profile.title}, {'projected' if profile.projection else 'simulated'}{cache}: {profile.cycles:,} cycles, "
         f"{profile.instructions:,} instructions, {share(profile.stall_cycles, profile.cycles)} stalled on flash.{lost}"

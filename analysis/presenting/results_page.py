@@ -7,13 +7,14 @@ from dataclasses import replace
 from pqpico import units
 from pqpico.analysis.judging import printed
 from pqpico.analysis.judging.reconcile import Row, compare_figures, cycle_cells
-from pqpico.analysis.presenting.export import Table, number, significant, to_markdown
+from pqpico.analysis.presenting.export import to_markdown
 from pqpico.analysis.reading.runs import PAPER, open_run
 from pqpico.analysis.statistics import costs, gains, messages
 from pqpico.analysis.statistics.costs import Cost
 from pqpico.analysis.statistics.shipped import Results
 from pqpico.analysis.statistics.summary import summarise
 from pqpico.runs.samples import DOES_NOT_FIT
+from pqpico.table import Table, number, significant
 
 SECURE_BOOT_BYTES = 200 * 1024
 

@@ -2,7 +2,7 @@
 
 import re
 
-from pqpico.tables import Row
+from pqpico.csv_reading import Row
 
 _FAILURE = re.compile(
     r"(?i)(?<![a-z])(?:fail(?:s|ed|ures?)?|err(?:ors?|ored)?|(?:hard.?)?fault(?:ed)?|time[d]?.?out|crash(?:ed)?|abort(?:ed)?"

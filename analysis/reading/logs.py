@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pqpico import tables
+from pqpico import csv_reading
 from pqpico.analysis.reading import failure_marks
 from pqpico.catalog.selection import squash
 from pqpico.errors import InputError
@@ -105,7 +105,7 @@ class _Reader:
         number = 1
         while number <= last:
             line, previous = self._lines[number - 1], found[-1] if found else None
-            if not _is_comment(line) and (header := tables.header_at(self._lines, number - 1, _REQUIRED)):
+            if not _is_comment(line) and (header := csv_reading.header_at(self._lines, number - 1, _REQUIRED)):
                 self._header = self._checked(header[:2], number)
                 number += header[2]
                 continue
@@ -135,9 +135,9 @@ class _Reader:
     def _cells(self, number: int) -> tuple[list[str], int]:
         """Also returns how many lines they take. Only a row may take several: a quote in a banner is noise."""
         columns, delimiter = self._header or _DEFAULT_HEADER
-        cells, count = tables.record(self._lines, number - 1, delimiter)
+        cells, count = csv_reading.record(self._lines, number - 1, delimiter)
         if count > 1 and (len(cells) < len(columns) or _is_comment(self._lines[number - 1])):
-            return tables.split(self._lines[number - 1], delimiter), 1
+            return csv_reading.split(self._lines[number - 1], delimiter), 1
         for inner in range(number + 1, number + count):
             line = self._lines[inner - 1]
             if line.count(delimiter) >= len(columns) - 1 and self._is_like_a_row(line):
@@ -161,7 +161,7 @@ class _Reader:
                 self._heed_remark(number, line)
             return None
 
-        row = tables.Row(self._path, number, dict(zip(columns, cells, strict=False)), delimiter)
+        row = csv_reading.Row(self._path, number, dict(zip(columns, cells, strict=False)), delimiter)
         whole = len(cells) >= len(columns) and not any(cells[len(columns) :])
         is_named = all(row.cells.get(name) for name in _REQUIRED)
         if is_named and (self._header or _NAMES_A_MEASUREMENT.match(line) or self._is_like_a_row(line)):
@@ -184,7 +184,7 @@ class _Reader:
 
     def _is_like_a_row(self, line: str) -> bool:
         """Whether it names a measurement beside a number, or, under a header, begins as a row does."""
-        cells = [cell.strip(' "') for cell in re.split(f"[{tables.DELIMITERS}]", line)]
+        cells = [cell.strip(' "') for cell in re.split(f"[{csv_reading.DELIMITERS}]", line)]
         names_an_operation = any(squash(cell) in self._operations for cell in cells)
         if any(re.fullmatch(r"\d+(\.\d+)?", cell) for cell in cells):
             return names_an_operation or bool(_NAMES_A_MEASUREMENT.search(line))
@@ -192,7 +192,7 @@ class _Reader:
             return False
         return bool(_NAMES_A_MEASUREMENT.match(line)) and squash(cells[1]) in self._operations
 
-    def _is_a_nameless_row(self, row: tables.Row) -> bool:
+    def _is_a_nameless_row(self, row: csv_reading.Row) -> bool:
         """As a spreadsheet's merged cells leave it. A totals row has no run number and no level."""
         numbers = {name for name, cell in row.cells.items() if re.fullmatch(r"\d[\d.,]*", cell)}
         is_placed = bool(numbers & {"run", "run_number", "security_level"}) and not row.cells.get("algorithm")
@@ -212,7 +212,7 @@ class _Reader:
                 return replace(reading, failure=reading.failure or f"line {number} says that the answer was wrong")
         return reading
 
-    def _failed(self, row: tables.Row, mark: str) -> Reading:
+    def _failed(self, row: csv_reading.Row, mark: str) -> Reading:
         """A failed call may have printed anything for its time."""
         try:
             return replace(self._timing(row, is_failed=True), failure=mark)
@@ -239,7 +239,7 @@ class _Reader:
             )
         return header
 
-    def _timing(self, row: tables.Row, is_failed: bool = False) -> Reading:
+    def _timing(self, row: csv_reading.Row, is_failed: bool = False) -> Reading:
         column = next(column for column in (self._header or _DEFAULT_HEADER)[0] if column in _TIME_COLUMNS)
         time = row.number(column)
         if time is None or time <= 0:

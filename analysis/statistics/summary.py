@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from pqpico import tables, units
+from pqpico import csv_reading, units
 from pqpico.analysis.statistics import signing, stats
 from pqpico.files import read_text
 from pqpico.runs.folder import Run
@@ -111,7 +111,7 @@ def summarise_with_samples(run: Run) -> list[tuple[Figures, list[Sample]]]:
 
 def _read_summary(path: Path) -> list[Figures]:
     found: dict[tuple[object, ...], Figures] = {}
-    for row in tables.rows(path, read_text(path), ("scheme", "impl", "operation", "n")):
+    for row in csv_reading.rows(path, read_text(path), ("scheme", "impl", "operation", "n")):
         figures = _parse(row)
         key = (figures.scheme, figures.impl, figures.image, figures.operation, figures.msg_bytes, figures.cache)
         if found.setdefault(key, figures) is not figures:
@@ -201,7 +201,7 @@ def _known(values: "pd.Series[float]") -> dict[object, float | None]:
     return {name: None if pd.isna(value) else float(value) for name, value in values.items()}
 
 
-def _parse(row: tables.Row) -> Figures:
+def _parse(row: csv_reading.Row) -> Figures:
     def cell(name: str) -> object:
         return (
             row.cells.get(name, "")

@@ -12,6 +12,7 @@ from pqpico.cli import device, output
 from pqpico.cli import options as o
 from pqpico.cli.executing import print_verdicts
 from pqpico.errors import CheckError, InputError
+from pqpico.table import Table
 
 if TYPE_CHECKING:
     from pqpico.analysis.judging.reconcile import Reconciliation, Row, Step
@@ -87,7 +88,7 @@ def import_logs(
         (row.scheme, row.operation, str(row.n), output.number(row.median), output.number(row.stack_bytes))
         for row in figures
     ]
-    output.print_table(("scheme", "operation", "n", "median cycles", "stack bytes"), rows, text_columns=2)
+    output.print_table(Table(("scheme", "operation", "n", "median cycles", "stack bytes"), 2, rows))
     output.say(f"Imported into {run.path}")
 
 
@@ -166,7 +167,7 @@ def print_reconciliation(result: "Reconciliation") -> None:
         "stalled",
         *("of which core", "and cache") * paired,
     )
-    output.print_table(headings, table, text_columns=3)
+    output.print_table(Table(headings, 3, table))
     errors = [abs(row.error_percent) for row in result.rows]
     worst = max(row.worst_call_percent for row in result.rows)
     print(f"\nMean error {sum(errors) / len(errors):.2f}%, worst {worst:.2f}%, over {len(errors)} operations.")

@@ -10,6 +10,7 @@ from pqpico import catalog, limits
 from pqpico.cli import options as o
 from pqpico.cli import output
 from pqpico.errors import CheckError
+from pqpico.table import Table
 
 if TYPE_CHECKING:
     from pqpico.protocol.messages import Request
@@ -98,9 +99,7 @@ def bench(
         )
         for name, (cycles, seconds) in speeds.items()
     ]
-    output.print_table(
-        ("core", "cycles", "seconds", "million cycles a second", "times a real Pico"), rows, text_columns=1
-    )
+    output.print_table(Table(("core", "cycles", "seconds", "million cycles a second", "times a real Pico"), 1, rows))
     once, tenfold = (
         f"{seconds:.2f} s and {output.number(memory and memory / 2**20)} MiB" for seconds, memory in scaling
     )
@@ -130,4 +129,4 @@ def _bench_inspection(implementation: catalog.Implementation, requests: "Sequenc
         for name, cost in found.items()
     ]
     headings = ("the calls alone", "CPU seconds", "times ordinary", "first pass", "MiB after it", "after the last")
-    output.print_table(headings, rows, text_columns=1)
+    output.print_table(Table(headings, 1, rows))

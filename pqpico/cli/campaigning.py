@@ -15,6 +15,7 @@ from pqpico.cli import output
 from pqpico.cli.analysing import print_reconciliation
 from pqpico.errors import CheckError, MissingError, PqpicoError, unwritable
 from pqpico.runs.folder import Run
+from pqpico.table import Table
 
 
 def carry_out(
@@ -95,7 +96,7 @@ def _print_figures(run: Run, figures: list[Figures]) -> None:
         for row in figures
     ]
     headings = ("scheme", "operation", "cache", "n", "cycles", "ms", "instructions", "stack", "heap")
-    output.print_table(headings, rows, text_columns=3)
+    output.print_table(Table(headings, 3, rows))
     if run.record.is_projection:
         print("\nThese figures still use what only the RP2040 has, so another chip will differ there:")
         print("\n".join(f"  {row.scheme}:{row.impl} {row.operation}: {row.leans_on or 'nothing'}" for row in figures))

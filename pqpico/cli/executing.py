@@ -14,6 +14,7 @@ from pqpico.cli import options as o
 from pqpico.cli import output
 from pqpico.errors import CheckError, InputError
 from pqpico.spool import Spool
+from pqpico.table import Table
 
 if TYPE_CHECKING:
     from pqpico.inspection.brief import Tool
@@ -119,7 +120,7 @@ def execute(
         print(f"{file}: {shown.count_of(leaks)} ({leaks.secret_instructions:,} simulated instructions on secrets)")
         shown.print_leaks(leaks)
     elif calls:
-        output.print_table(("symbol", *_COLUMNS), calls, text_columns=1)
+        output.print_table(Table(("symbol", *_COLUMNS), 1, calls))
     output.say(
         f"Stopped {_ENDINGS[result.ended]}, after {result.cycles:,} simulated cycles ({result.time_us / 1000:,.3f} ms)."
     )
@@ -158,4 +159,4 @@ def print_verdicts(verdicts: "list[Verdict]") -> None:
         )
         for item in verdicts
     ]
-    output.print_table(("probe", "rule", "outcome", "cycles", "expected", "accesses", "misses"), rows, text_columns=3)
+    output.print_table(Table(("probe", "rule", "outcome", "cycles", "expected", "accesses", "misses"), 3, rows))

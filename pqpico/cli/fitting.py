@@ -11,6 +11,7 @@ from pqpico.cli import options as o
 from pqpico.cli import output
 from pqpico.cli.device import Current, Voltage, positive, supply
 from pqpico.errors import CheckError, InputError
+from pqpico.table import Table
 
 if TYPE_CHECKING:
     from pqpico.analysis.judging.fit import Answer, Device
@@ -124,11 +125,13 @@ def _print(answers: Sequence["Answer"], device: "Device", most: int) -> None:
             "most energy",
             *["frames"] * bool(device.frame_bytes),
         )
-        output.print_table(headings, (_row(answer)[: len(headings)] for answer in fitting[:most]), text_columns=1)
+        output.print_table(Table(headings, 1, [_row(answer)[: len(headings)] for answer in fitting[:most]]))
         _print_rest(fitting, most)
     if others:
         print(f"\n{len(others):,} do not fit, nearest first.\n")
-        output.print_table(("scheme", "why"), ((item.name, "; ".join(item.reasons)) for item in others[:most]), 2)
+        output.print_table(
+            Table(("scheme", "why"), 2, [(item.name, "; ".join(item.reasons)) for item in others[:most]])
+        )
         _print_rest(others, most)
     if any("projected" in (step.p99_basis or "") for answer in fitting[:most] for step in answer.operations):
         print("\n* Projected from other lengths of message.")

@@ -10,6 +10,7 @@ from pqpico import catalog
 from pqpico.cli import options as o
 from pqpico.cli import output
 from pqpico.images.settings import BuildSettings
+from pqpico.table import Table
 
 if TYPE_CHECKING:
     from pqpico.handshake.measuring import Role
@@ -92,7 +93,7 @@ def _print_role(side: str, role: "Role") -> None:
         + [output.number(figure) for figure in (step.cycles, step.stack_bytes, step.heap_bytes, step.buffer_bytes)]
         for step in role.steps
     )
-    output.print_table(["Scheme", "Operation", "Cycles", "Stack", "Heap", "Buffers"], rows, text_columns=2)
+    output.print_table(Table(["Scheme", "Operation", "Cycles", "Stack", "Heap", "Buffers"], 2, list(rows)))
     ram = role.ram
     print(f"Time: {role.cycles:,} cycles, {role.time_ms:,.1f} ms")
     print(

@@ -117,10 +117,10 @@ def print_profile(profile: "Profile", old: "Profile | None", top: int, annotate:
         profile_tables.candidates(profile),
         *long[2:],
     ):
-        rows = table.rows[: top or None] if table in long else table.rows
-        if rows:
-            print(f"\n{table.title}" + f" ({len(rows)} of {len(table.rows)} rows)" * (rows != table.rows))
-            output.print_table(table.headings, rows, table.text_columns)
+        shown = table.head(top or None) if table in long else table
+        if shown.rows:
+            print(f"\n{table.title}" + (f" ({len(shown.rows)} of {len(table.rows)} rows)" if shown != table else ""))
+            output.print_table(shown)
 
 
 def _print_annotated(profile: "Profile", patterns: Sequence[str]) -> None:

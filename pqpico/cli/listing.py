@@ -12,6 +12,7 @@ from pqpico.cli import options as o
 from pqpico.cli import output
 from pqpico.errors import InputError
 from pqpico.images.settings import BuildSettings
+from pqpico.table import Table
 
 
 def list_schemes(selectors: o.Selectors = None, scheme_dir: o.SchemeDirs = None, as_json: o.Json = False) -> None:
@@ -89,4 +90,4 @@ def build(
         )
         for image in images
     ]
-    output.print_table(("image", "file", "flash bytes", "static RAM bytes"), rows, text_columns=2)
+    output.print_table(Table(("image", "file", "flash bytes", "static RAM bytes"), 2, rows))

@@ -5,15 +5,15 @@ import json
 import logging
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from itertools import chain
 from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
 from pqpico.files import writing
+from pqpico.table import Table
 
 _PLAIN_PROGRESS_EVERY_S = 20
 _FIRST_ESTIMATE_AT = 0.05
@@ -97,18 +97,9 @@ def print_long_json(
     write("\n}\n")
 
 
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int) -> None:
-    """The first columns are text, set left; the rest are figures, set right. No cell is ever cut short."""
-    rows = list(rows) if isinstance(rows, Iterator) else rows  # they are read twice
-    widths = list(map(len, headings))
-    for row in rows:
-        widths = list(map(max, widths, map(len, row)))
-    for row in chain([headings], rows):
-        cells = (
-            cell.ljust(width) if column < text_columns else cell.rjust(width)
-            for column, (cell, width) in enumerate(zip(row, widths, strict=True))
-        )
-        print("  ".join(cells).rstrip())
+def print_table(table: Table) -> None:
+    for line in table.lines():
+        print(line)
 
 
 def number(value: float | None, form: str = ",.0f") -> str:

@@ -13,6 +13,7 @@ from pqpico.cli import output
 from pqpico.cli import simulating as s
 from pqpico.errors import InputError
 from pqpico.images.settings import BuildSettings
+from pqpico.table import Table
 
 if TYPE_CHECKING:
     from pqpico.analysis.statistics.summary import Figures
@@ -92,7 +93,7 @@ def _print_side_by_side(run: "Run", figures: "list[Figures]") -> None:
             for cycles, row in ways
         ]
         print(f"\n{title}")
-        output.print_table(("build", "cycles", "x fastest", "stalled", "stack", "flash", "static RAM"), rows, 1)
+        output.print_table(Table(("build", "cycles", "x fastest", "stalled", "stack", "flash", "static RAM"), 1, rows))
 
 
 def merge(

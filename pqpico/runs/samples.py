@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import astuple, dataclass, fields
 from pathlib import Path
 
-from pqpico import tables
+from pqpico import csv_reading
 from pqpico.files import read_text
 
 OK = "0"
@@ -78,7 +78,7 @@ def read(path: Path, unfinished: bool = False) -> list[Sample]:
     expected = [name for name in COLUMNS if name not in _ADDED_LATER]
     found: list[Sample] = []
     lines: dict[tuple[object, ...], int] = {}
-    for row in tables.rows(path, text[: text.rfind("\n") + 1] if unfinished else text, _REQUIRED, expected):
+    for row in csv_reading.rows(path, text[: text.rfind("\n") + 1] if unfinished else text, _REQUIRED, expected):
         found.append(sample := _parse(row))
         # An imported stack figure is run 0, and so is the first timed call of a log that counts from 0.
         call = (*sample.group, sample.run, sample.is_stack_alone)
@@ -87,7 +87,7 @@ def read(path: Path, unfinished: bool = False) -> list[Sample]:
     return found
 
 
-def _parse(row: tables.Row) -> Sample:
+def _parse(row: csv_reading.Row) -> Sample:
     values: dict[str, object] = {
         name: row.cells.get(name, "") if name in _TEXT else row.integer(name) for name in COLUMNS if name != "time_us"
     }

@@ -6,7 +6,8 @@ import io
 import pytest
 from markdown_it import MarkdownIt
 
-from pqpico.analysis.presenting.export import UNKNOWN, Table, number, significant, to_csv, to_latex, to_markdown
+from pqpico.analysis.presenting.export import to_csv, to_latex, to_markdown
+from pqpico.table import UNKNOWN, Table, number, significant
 
 HOSTILE = [
     "=1+1",

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from pqpico.analysis.presenting.export import Table
 from pqpico.analysis.presenting.report.drawing import Chart
+from pqpico.table import Table
 
 
 class Heading(NamedTuple):

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from pqpico import links
-from pqpico.analysis.presenting.export import Table, number, significant
 from pqpico.analysis.presenting.report import charts, tables
 from pqpico.analysis.presenting.report.blocks import Block, Figure, Heading, Notes
 from pqpico.analysis.presenting.report.contents import Contents, operation_title
 from pqpico.analysis.statistics import costs
+from pqpico.table import Table, number, significant
 
 _SENT = {"pk": "public key", "ct": "ciphertext", "sig": "signature"}
 

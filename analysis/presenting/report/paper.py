@@ -7,13 +7,13 @@ import numpy as np
 import plotly.graph_objects as go
 
 from pqpico.analysis.judging import claims, printed
-from pqpico.analysis.presenting.export import UNKNOWN, Table, number, significant
 from pqpico.analysis.presenting.report import drawing, tables
 from pqpico.analysis.presenting.report.blocks import Block, Callout, Figure, Heading, Notes, Pair
 from pqpico.analysis.presenting.report.contents import Contents, Entry
 from pqpico.analysis.statistics import costs
 from pqpico.analysis.statistics.costs import Cost
 from pqpico.analysis.statistics.energy import Supply
+from pqpico.table import UNKNOWN, Table, number, significant
 
 _THEIRS = "Published"
 _EXCHANGES = ("ml-kem-512", "ml-kem-768", "ml-kem-1024", "ecdh-p256")

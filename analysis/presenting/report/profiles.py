@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 
 from pqpico.analysis.presenting import flame, profile_tables
-from pqpico.analysis.presenting.export import Table, number
 from pqpico.analysis.presenting.report.blocks import Block, Figure, Heading, Key
 from pqpico.analysis.presenting.report.contents import Contents
 from pqpico.runs.profile import profiles_in, short_name
+from pqpico.table import Table, number
 
 _MOST_FUNCTIONS = 12
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 
-from pqpico.analysis.presenting.export import Table, number
 from pqpico.analysis.presenting.report import drawing
 from pqpico.analysis.presenting.report.blocks import Block, Figure
 from pqpico.analysis.presenting.report.contents import Contents, Entry, operation_title
@@ -11,6 +10,7 @@ from pqpico.analysis.presenting.report.drawing import Dot
 from pqpico.analysis.statistics import costs
 from pqpico.analysis.statistics.costs import Cost
 from pqpico.analysis.statistics.summary import Figures, mean_cycles, pair
+from pqpico.table import Table, number
 
 _REFERENCES = ("clean", "mbedtls")
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 import plotly.graph_objects as go
 
-from pqpico.analysis.presenting.export import Table, number, significant
 from pqpico.analysis.presenting.report import charts, drawing, tables
 from pqpico.analysis.presenting.report.blocks import Block, Figure, Heading, Notes, Pair
 from pqpico.analysis.presenting.report.contents import Contents, Entry
 from pqpico.analysis.statistics import costs, messages
 from pqpico.analysis.statistics.costs import KINDS, Cost, by_kind
+from pqpico.table import Table, number, significant
 
 _CACHES = {
     "warm": "with a warm flash cache",

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 
 from pqpico.analysis.judging.reconcile import cycle_cells
-from pqpico.analysis.presenting.export import UNKNOWN, Number, Table, number, significant
 from pqpico.analysis.presenting.report.contents import Comparison, Entry, operation_title
 from pqpico.analysis.reading.runs import build_labels
 from pqpico.analysis.statistics import costs, stats
 from pqpico.analysis.statistics.costs import Cost
 from pqpico.analysis.statistics.summary import Figures
 from pqpico.runs.samples import DOES_NOT_FIT
+from pqpico.table import UNKNOWN, Number, Table, number, significant
 
 
 def comparison(item: Comparison) -> Table:

@@ -6,13 +6,13 @@ import numpy as np
 import plotly.graph_objects as go
 
 from pqpico import units
-from pqpico.analysis.presenting.export import Number, Table, number, significant
 from pqpico.analysis.presenting.report import charts, drawing
 from pqpico.analysis.presenting.report.blocks import Block, Figure, Notes
 from pqpico.analysis.presenting.report.contents import Contents, Entry
 from pqpico.analysis.statistics import signing, tail
 from pqpico.analysis.statistics.costs import Cost, OperationCost
 from pqpico.analysis.statistics.tail import Tail
+from pqpico.table import Number, Table, number, significant
 
 _LEAST_CHANCE = 1e-9
 _CURVE_TO_PERCENT = 99.99
