@@ -37,7 +37,7 @@ def first_foreign(path: Path, sections: Sequence[Section], toolchain: Toolchain)
             labels = [item for item in section.symbols if item.offset <= offset and item.name[:1] not in "$"]
             nearest = max(labels, key=lambda item: (item.is_function, item.offset), default=None)
             span = [f"--section={section.name}", f"--start-address={offset}", f"--stop-address={offset + 4}"]
-            listing = tools.run(toolchain.gcc.with_name("arm-none-eabi-objdump"), "-d", "-marmv7e-m", *span, path)
+            listing = tools.run(toolchain.binutil("objdump"), "-d", "-marmv7e-m", *span, path)
             lines = re.findall(r"^ *\w+:\t[\w ]+\t([^@;\n]+)", listing, re.MULTILINE)
             return f"`{' '.join(lines[0].split()) if lines else '?'}` in {nearest.name if nearest else section.name}"
     return None
@@ -47,7 +47,7 @@ def drop_attributes(path: Path, sections: Sequence[Section], toolchain: Toolchai
     """If an object claims a larger core, the linker would too, and would write that core's veneers."""
     claims = [section.data for section in sections if section.name == ".ARM.attributes"]
     if any(b"\x06\x0b\x07M" not in data and b"\x06\x0c\x07M" not in data for data in claims):  # Tag_CPU_arch, profile
-        tools.run(toolchain.gcc.with_name("arm-none-eabi-objcopy"), "--remove-section=.ARM.attributes", path)
+        tools.run(toolchain.binutil("objcopy"), "--remove-section=.ARM.attributes", path)
 
 
 def _foreign_offsets(section: Section) -> Iterator[int]:

@@ -7,16 +7,17 @@ import shutil
 from collections.abc import Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache as remember
 from functools import cached_property
 from pathlib import Path
 
 from pqpico import cache, resources, saves, tools
 from pqpico.build import armv6m, keccak, linking, parts, placement, sdk, sections
-from pqpico.build.compiling import WARNINGS, Compiled, Unit, compile_unit
+from pqpico.build.compiling import Compiled, Unit, compile_unit
 from pqpico.build.linking import DoesNotFitError
-from pqpico.build.objects import Section, kept_sections, read_sections
-from pqpico.build.recipe import HARNESS, Recipe, portable
+from pqpico.build.objects import Section, is_bitcode, kept_sections, read_sections
+from pqpico.build.recipe import HARNESS, Recipe, portable, warnings
 from pqpico.build.sdk import sdk_options
 from pqpico.catalog import Implementation
 from pqpico.errors import InputError
@@ -26,8 +27,9 @@ from pqpico.images.image import Image, ImageRecord
 from pqpico.images.settings import BuildSettings
 from pqpico.sources import picotool, pins, toolchain
 from pqpico.sources.source import Source
+from pqpico.sources.toolchain import Toolchain
 
-__all__ = ["DoesNotFitError", "build", "build_each", "sdk_options"]
+__all__ = ["DoesNotFitError", "build", "build_each", "recorded", "sdk_options"]
 
 log = logging.getLogger(__name__)
 
@@ -49,11 +51,12 @@ def build(implementations: Sequence[Implementation], settings: BuildSettings) ->
 def build_each(implementations: Sequence[Implementation], settings: BuildSettings) -> list[Image | DoesNotFitError]:
     """As `build`, but an image that is too big for the chip does not stop the others."""
     settings.check()
-    locate = remember(Source.locate)
+    compiler = toolchain.locate(settings.compiler)
+    settings, locate = recorded(settings, compiler), remember(Source.locate)
     recipes = [Recipe.of(implementation, settings, locate) for implementation in implementations]
     compilers, linkers = ThreadPoolExecutor(tools.cores()), ThreadPoolExecutor(tools.cores())
     with cache.scratch() as scratch:
-        builder = _Builder(settings, scratch.resolve(), compilers)
+        builder = _Builder(settings, compiler, scratch.resolve(), compilers)
         try:
             found = [builder.find(recipe) for recipe in recipes]
             if missing := [recipe for recipe, image in zip(recipes, found, strict=True) if image is None]:
@@ -65,6 +68,12 @@ def build_each(implementations: Sequence[Implementation], settings: BuildSetting
             linkers.shutdown(wait=False, cancel_futures=True)
             compilers.shutdown(cancel_futures=True)
             linkers.shutdown()
+
+
+def recorded(settings: BuildSettings, compiler: Toolchain | None = None) -> BuildSettings:
+    """The settings as a run records them: with the name of the compiler that they lead to, and never a path."""
+    name = (compiler or toolchain.locate(settings.compiler)).name
+    return settings.model_copy(update={"compiler": None if name == toolchain.DEFAULT else name})
 
 
 def _open(folder: Path) -> Image:
@@ -83,13 +92,13 @@ class _Builder:
     """Which headers a recipe reads is known only once it is compiled. So the cache keeps their names
     under the recipe's digest, and the image under a digest of the recipe and of their contents."""
 
-    def __init__(self, settings: BuildSettings, scratch: Path, compilers: Executor) -> None:
-        self.settings, self.scratch, self.compilers = settings, scratch, compilers
-        self.toolchain = toolchain.locate()
+    def __init__(self, settings: BuildSettings, compiler: Toolchain, scratch: Path, compilers: Executor) -> None:
+        self.settings, self.toolchain, self.scratch, self.compilers = settings, compiler, scratch, compilers
         self.sources = {source.name: source.locate() for source in (pins.PICO_SDK, pins.TINYUSB)}
         self.harness_watch = saves.Watch([*files_below(HARNESS), sdk.PROJECT])
         self.digest = digest_of(
             _REVISION,
+            [part.sha256 for part in compiler.parts.values()],
             sdk.digest(self.toolchain, self.sources, settings.code),
             tree_digest(HARNESS, files_below(HARNESS)),
         )
@@ -109,13 +118,14 @@ class _Builder:
             *self.sdk.compile_options,
             f"-I{HARNESS}/include",
             f"-DPQ_CLOCK_KHZ={self.settings.clock_mhz * 1000}",
+            *warnings(self.settings),
         )
-        units = [Unit(file, (*options, *WARNINGS)) for suffix in "cS" for file in sorted(HARNESS.glob(f"*.{suffix}"))]
+        units = [Unit(file, options) for suffix in "cS" for file in sorted(HARNESS.glob(f"*.{suffix}"))]
         places = {resources.FIRMWARE: "firmware", self.sdk.folder: "build"}
         places |= {source.path: name for name, source in self.sources.items()}
-        self.harness = [
-            item.path for item in self._compile(units, self.scratch / "harness", places, self.harness_watch)
-        ]
+        gcc = replace(self.toolchain, clang=None)
+        compiled = self._compile(units, gcc, self.scratch / "harness", places, self.harness_watch)
+        self.harness = [item.path for item in compiled]
 
     @cached_property
     def sdk(self) -> sdk.Sdk:
@@ -134,8 +144,8 @@ class _Builder:
         """Raises SavedError unless the files are the same for the digest as they were for the compiler."""
         digest = recipe.digest()
         with cache.scratch() as scratch:
-            compiled = self._compile(recipe.units(), scratch.resolve(), recipe.places, watch)
-            pinned = [self.toolchain.gcc.parent.parent, *(source.path for source in recipe.sources.values())]
+            compiled = self._compile(recipe.units(), self.toolchain, scratch.resolve(), recipe.places, watch)
+            pinned = [*self.toolchain.places, *(source.path for source in recipe.sources.values())]
             prefixes = tuple(f"{folder}/" for folder in pinned)
             read = {path for item in compiled for path in item.read if not str(path).startswith(prefixes)}
             inputs = sorted(portable(str(path)) for path in read)
@@ -156,15 +166,15 @@ class _Builder:
         return f"images/{digest_of(self.digest, recipe_digest, contents)[:16]}"
 
     def _compile(
-        self, units: Sequence[Unit], folder: Path, places: dict[Path, str], watch: saves.Watch
+        self, units: Sequence[Unit], compiler: Toolchain, folder: Path, places: dict[Path, str], watch: saves.Watch
     ) -> list[Compiled]:
         def one(number: int, unit: Unit) -> Compiled:
             output = folder / re.sub(r"[^\w.-]", "_", f"{number}-{unit.source.name}.o", flags=re.ASCII)
             try:
-                return compile_unit(unit, output, self.toolchain, places, watch)
+                return compile_unit(unit, output, compiler, places, watch)
             except tools.ToolError as error:
                 with suppress(tools.ToolError):
-                    compile_unit(Unit(unit.source, (*unit.options, *armv6m.M4_TARGET)), output, self.toolchain, places)
+                    compile_unit(Unit(unit.source, (*unit.options, *armv6m.M4_TARGET)), output, compiler, places)
                     error.output = f"{unit.source} {armv6m.REASON}.\n{error.output}"
                 raise
 
@@ -172,6 +182,8 @@ class _Builder:
         return list(self.compilers.map(one, range(len(units)), units))
 
     def _checked(self, recipe: Recipe, path: Path, source: Path) -> list[Section]:
+        if is_bitcode(path):
+            return []
         found = read_sections(path)
         if instruction := armv6m.first_foreign(path, found, self.toolchain):
             raise InputError(f"{recipe.implementation}: {source} {armv6m.REASON}. The first is {instruction}.")
@@ -205,7 +217,7 @@ class _Builder:
         uf2 = folder / "image.uf2"
         tools.run(self.converter, "uf2", "convert", "--quiet", elf, uf2, "--family", "rp2040")
         implementation, sha256 = recipe.implementation, file_digest(uf2)
-        sources = self.sources | recipe.sources
+        sources = {**self.toolchain.parts, **self.sources, **recipe.sources}
         record = ImageRecord(
             name=f"{implementation.scheme.name}-{implementation.name}-{sha256[:8]}",
             scheme=implementation.scheme.name,
@@ -213,8 +225,8 @@ class _Builder:
             sha256=sha256,
             settings=self.settings,
             sizes=linking.sizes(linked_image, self.settings),
-            tools={"gcc": self.toolchain.version} | {name: source.version for name, source in sources.items()},
-            sources={"gcc": self.toolchain.sha256} | {name: source.sha256 for name, source in sources.items()},
+            tools={name: source.version for name, source in sources.items()},
+            sources={name: source.sha256 for name, source in sources.items()},
             parts=parts.measure(recipe, objects, origins, self.sdk, self.toolchain),
         )
         image = Image(record, folder)

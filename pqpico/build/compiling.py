@@ -13,7 +13,7 @@ from pqpico.sources.toolchain import Toolchain
 
 TARGET = ("-mcpu=cortex-m0plus", "-mthumb")
 WARNINGS = ("-Wall", "-Wextra", "-Wshadow", "-Werror")
-"""For our own files."""
+"""For our own files, under the compilers that they have been tried with."""
 
 
 @dataclass(frozen=True)
@@ -35,20 +35,35 @@ def compile_unit(
 ) -> Compiled:
     """`places` names folders, so that no path of this machine reaches the object. Of two, the later wins."""
     folder, watch = output.parent, watch or saves.Watch([unit.source])
-    places = {folder: "build", toolchain.gcc.parent.parent: "gcc", **places}
+    places = {folder: "build", **toolchain.places, **places}
     maps = [f"-ffile-prefix-map={path}={name}" for path, name in places.items()]
     by_compiler, by_assembler, expanded = (Path(f"{output}.{suffix}") for suffix in ("d", "as.d", "i"))
 
-    def gcc(*options: str | Path) -> None:
-        env = tools.build_environment() | {"PWD": str(folder)}
-        tools.run(toolchain.gcc, *maps, *unit.options, *options, unit.source, cwd=folder, env=env)
+    compiler_rule, assembler_rule = ("-MD", "-MF", by_compiler.name), ("-Xassembler", f"--MD={by_assembler.name}")
+    env = tools.build_environment() | {"PWD": str(folder)}
+
+    def run(*options: str) -> None:
+        tools.run(*driver(toolchain), *maps, *unit.options, *options, unit.source, cwd=folder, env=env)
 
     def translate(*options: str) -> None:
-        rules = ("-MD", "-MF", by_compiler.name, "-Xassembler", f"--MD={by_assembler.name}")
-        gcc(*options, "-c", "-o", output.name, *rules)
+        if toolchain.clang:
+            through_gnu_assembler()
+        else:
+            run(*options, "-c", "-o", output.name, *compiler_rule, *assembler_rule)
+
+    def through_gnu_assembler() -> None:
+        """clang's own assembler refuses the older syntax of Thumb, and does not list the files that it reads."""
+        assembly = unit.source if unit.source.suffix == ".s" else Path(f"{output.name}.s")
+        if assembly != unit.source:
+            step = ("-S", "-fno-lto", "-fno-integrated-as") if unit.source.suffix == ".c" else ("-E",)
+            run(*step, "-o", assembly.name, *compiler_rule)
+        shared = [option for option in unit.options if option.startswith(("-I", "-Wa,", "-mcpu=", "-mfpu="))]
+        shared += [] if unit.source.suffix == ".c" else ["-g"]
+        options = [*maps, *TARGET, *shared, "-c", "-o", output.name, *assembler_rule]
+        tools.run(toolchain.gcc, *options, assembly, cwd=folder, env=env)
 
     if unit.source.suffix == ".c":
-        gcc("-E", "-fno-working-directory", "-o", expanded.name, "-MD", "-MF", by_compiler.name)
+        run("-E", *([] if toolchain.clang else ["-fno-working-directory"]), "-o", expanded.name, *compiler_rule)
         text = expanded.read_text(errors="surrogateescape")
     # Assembly is quick, and the assembler may read files that the preprocessor does not.
     if unit.source.suffix != ".c":
@@ -60,17 +75,26 @@ def compile_unit(
         for path, name in reversed(places.items()):
             text = text.replace(f' "{path}/', f' "{name}/')
         options = [option for option in unit.options if not re.match(r"-(D|I|isystem).", option)]
-        key = digest_of(toolchain.sha256, options, text)[:24]
+        key = digest_of(*(part.sha256 for part in toolchain.parts.values()), options, text)[:24]
 
         def fill(entry: Path) -> None:
             read = _listed(by_compiler)
-            translate()
+            run("-c", "-o", output.name, *compiler_rule)
             watch.check({*read, *_listed(by_compiler)})  # the compiler has read them a second time
             shutil.copyfile(output, entry / "object.o")
 
         with suppress(saves.SavedError):  # the object is there all the same, and the caller checks its files
             shutil.copyfile(cache.ensure(f"objects/{key}", fill) / "object.o", output)
     return Compiled(unit.source, output, frozenset({unit.source, *_listed(by_compiler), *_listed(by_assembler)}))
+
+
+def driver(toolchain: Toolchain) -> tuple[str | Path, ...]:
+    """The start of the command that compiles a scheme's C."""
+    if not toolchain.clang:
+        return (toolchain.gcc,)
+    # Otherwise clang warns of each option that a step does not use, or that only GCC knows.
+    quiet = ("-Qunused-arguments", "-Wno-ignored-optimization-argument")
+    return (toolchain.clang.program, *toolchain.clang.options, *quiet)
 
 
 def _listed(rule: Path) -> list[Path]:

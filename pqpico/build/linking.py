@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from pqpico import resources, tools
-from pqpico.build.compiling import TARGET
+from pqpico.build.compiling import TARGET, driver
 from pqpico.build.recipe import Recipe
 from pqpico.build.sdk import Sdk
 from pqpico.build.sections import HOMES
@@ -34,7 +34,7 @@ class DoesNotFitError(InputError):
         self.implementation, self.memory = implementation, memory
         self.room_bytes = MAIN_SRAM_BYTES if memory == "sram" else len(FLASH)
         self.needed_bytes = self.room_bytes + excess_bytes
-        advice = " A smaller --stack, a shorter message or --code flash may make room." * (memory == "sram")
+        advice = " A smaller --stack, a shorter message or --code flash may make room." if memory == "sram" else ""
         super().__init__(
             f"{implementation} does not fit in the chip's {memory.replace('sram', 'SRAM')} by {excess_bytes:,} bytes: "
             f"it needs {self.needed_bytes:,}.{advice}"
@@ -45,9 +45,9 @@ def optimise_together(objects: Sequence[Path], settings: BuildSettings, toolchai
     """Link-time optimisation of the scheme alone, so that its code stays apart from the harness's."""
     folder = objects[0].parent
     options = [*TARGET, "-g", "-ffunction-sections", "-fdata-sections", *settings.compiler_options()]
-    options += ["-r", "-nostdlib", "-flinker-output=nolto-rel", "-flto-partition=one"]
+    options += ["-r", "-nostdlib", *([] if toolchain.clang else ["-flinker-output=nolto-rel", "-flto-partition=one"])]
     options += [f"-ffile-prefix-map={folder}=build", "-Wl,--gc-sections,--undefined=pq_operations"]
-    tools.run(toolchain.gcc, *options, "-o", "scheme.o", *(path.name for path in objects), cwd=folder)
+    tools.run(*driver(toolchain), *options, "-o", "scheme.o", *(path.name for path in objects), cwd=folder)
     return folder / "scheme.o"
 
 
@@ -61,7 +61,7 @@ def link(
 ) -> Path:
     """Leaves image.elf and image.map beside the objects. `alignment_bytes` is what the scheme's alignment may waste."""
     folder, settings = scheme[0].parent, recipe.settings
-    tools.run(toolchain.gcc.with_name("arm-none-eabi-ar"), "qcsD", folder / ARCHIVE, *scheme)
+    tools.run(toolchain.binutil("ar"), "qcsD", folder / ARCHIVE, *scheme)
 
     def attempt(stack_bytes: int) -> None:
         values = {

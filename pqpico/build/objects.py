@@ -52,6 +52,12 @@ class Kept(NamedTuple):
     archive: str
 
 
+def is_bitcode(path: Path) -> bool:
+    """For link-time optimisation clang writes LLVM's own format, which has no sections yet."""
+    with path.open("rb") as file:
+        return file.read(4) == b"BC\xc0\xde"
+
+
 def read_sections(path: Path) -> list[Section]:
     file = path.read_bytes()
     start, count, names_index = _SECTION_TABLE.unpack_from(file)

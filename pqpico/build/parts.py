@@ -91,6 +91,8 @@ def _link(adapter: Path, steps: Sequence[Symbol], sdk: Sdk, toolchain: Toolchain
     (folder / "part.ld").write_text(_SCRIPT.format(roots=roots))
     options = [*sdk.link_options, *(f"-Wl,--undefined={step.name}" for step in steps if not step.section)]
     options += ["-Wl,--script=part.ld,-Map=part.map,--entry=0,--unresolved-symbols=ignore-all", "-o", "part.elf"]
+    # From binutils 2.44 on, a call to an undefined symbol is an error even so. The map, which is all we read, is whole.
+    options += ["-Wl,--noinhibit-exec"]
     libraries = ["-Wl,--start-group", str(sdk.helpers), "-lm", "-lc", "-lgcc", "-Wl,--end-group"]
     tools.run(toolchain.gcc, *options, adapter.name, ARCHIVE, *libraries, cwd=folder, env=tools.build_environment())
     return kept_sections(folder / "part.map")

@@ -34,4 +34,4 @@ def move_to_sram(recipe: Recipe, objects: Mapping[Path, Sequence[Section]], tool
             renames.append(f"--rename-section={section.name}=.time_critical{section.name}")
             section.name = f".time_critical{section.name}"
         if renames:
-            tools.run(toolchain.gcc.with_name("arm-none-eabi-objcopy"), *renames, path)
+            tools.run(toolchain.binutil("objcopy"), *renames, path)

@@ -14,6 +14,7 @@ from pqpico.errors import InputError
 from pqpico.files import digest_of
 from pqpico.images.settings import BuildSettings
 from pqpico.protocol import messages
+from pqpico.sources import toolchain
 from pqpico.sources.source import Located, Source
 
 HARNESS = resources.FIRMWARE / "harness"
@@ -61,6 +62,7 @@ class Recipe:
                 [file for file in paths(permutation.files) if file not in swap.files],
                 [keccak.FOLDER / "include", *paths(permutation.includes)],
                 [*settings.compiler_options(), "-fno-lto", *permutation.options],
+                settings,
             )
         operations = scheme.operations.values()
         return Recipe(
@@ -87,7 +89,7 @@ class Recipe:
         return ours | {source.path: name for name, source in self.sources.items()}
 
     def units(self) -> list[Unit]:
-        return [*_units(self.files, self.includes, self.options), *self.keccak_units]
+        return [*_units(self.files, self.includes, self.options, self.settings), *self.keccak_units]
 
     def digest(self) -> str:
         """Of all that decides the scheme's part of the image, but for the contents of the files that are not pinned."""
@@ -114,13 +116,18 @@ class Recipe:
         return {folder: list(folder.rglob("*.h")) for folder in folders if self._is_own(folder)}
 
 
-def _units(files: list[Path], includes: list[Path], options: list[str]) -> list[Unit]:
+def warnings(settings: BuildSettings) -> tuple[str, ...]:
+    """None under the user's own compiler, whose new warning about a file of ours must not stop their build."""
+    return WARNINGS if settings.compiler in (None, *toolchain.NAMES) else ()
+
+
+def _units(files: list[Path], includes: list[Path], options: list[str], settings: BuildSettings) -> list[Unit]:
     """Other people's files and then ours, which is their order in flash."""
     common = (*_OPTIONS, *(f"-I{folder}" for folder in (HARNESS / "include", *includes)), *options)
     ours = [file for file in files if file.is_relative_to(resources.FIRMWARE)]
     return [
         *(Unit(file, common) for file in files if file not in ours),
-        *(Unit(file, (*common, *WARNINGS)) for file in ours),
+        *(Unit(file, (*common, *warnings(settings))) for file in ours),
     ]
 
 

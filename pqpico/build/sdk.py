@@ -32,10 +32,10 @@ class Sdk:
         return self.folder / "libsdk.a"
 
 
-def sdk_options() -> list[str]:
-    """CMake's options for any project that uses the Pico SDK, with our pinned tools."""
+def sdk_options(compiler: toolchain.Toolchain | None = None) -> list[str]:
+    """CMake's options for any project that uses the Pico SDK, with our pinned sources and a toolchain's GCC."""
     paths = {
-        "PICO_TOOLCHAIN_PATH": toolchain.locate().gcc.parent,
+        "PICO_TOOLCHAIN_PATH": (compiler or toolchain.locate()).gcc.parent,
         "PICO_SDK_PATH": pins.PICO_SDK.locate().path,
         "PICO_TINYUSB_PATH": pins.TINYUSB.locate().path,
     }
@@ -61,11 +61,11 @@ def locate(compiler: toolchain.Toolchain, sources: dict[str, Located], code: str
         tree, env = folder / "tree", tools.build_environment()
         (tree / _FILE_API / "query").mkdir(parents=True)
         (tree / _FILE_API / "query/codemodel-v2").touch()
-        options = [*sdk_options(), f"-DPQ_CODE={code}", f"-DPQ_PREFIX_MAPS={maps}"]
+        options = [*sdk_options(compiler), f"-DPQ_CODE={code}", f"-DPQ_PREFIX_MAPS={maps}"]
         tools.run("cmake", "-S", folder, "-B", tree, *options, env=env)
         tools.run("cmake", "--build", tree, "--parallel", str(tools.cores()), env=env)
         sdk = _read(folder)
-        tools.run(compiler.gcc.with_name("arm-none-eabi-ar"), "qcsD", sdk.helpers, *sdk.objects)
+        tools.run(compiler.binutil("ar"), "qcsD", sdk.helpers, *sdk.objects)
 
     watch = saves.Watch([PROJECT])
     # The options name the sources' folders, so those are part of the key.

@@ -83,7 +83,7 @@ def give_homes(path: Path, sections: Sequence[Section], owner: str, toolchain: T
             options.append(f"--rename-section={section.name}={name}" + (",alloc,load,contents" if lacks_flags else ""))
             section.name, section.is_loaded = name, True
     if options:
-        tools.run(toolchain.gcc.with_name("arm-none-eabi-objcopy"), *dict.fromkeys(options), path)
+        tools.run(toolchain.binutil("objcopy"), *dict.fromkeys(options), path)
 
 
 def most_padding_bytes(sections: Sequence[Section], settings: BuildSettings) -> int:

@@ -36,5 +36,5 @@ def tabulate(parts_of: Mapping[str, Mapping[str, Footprint]]) -> dict[str, str]:
     for identity in sorted({identity for parts in parts_of.values() for identity in parts}):
         users = [operation for operation, parts in parts_of.items() if identity in parts]
         flash, ram = max(parts_of[operation][identity] for operation in users)
-        table.setdefault(" ".join(users), []).append(f"{identity}:{flash}" + f":{ram}" * (ram > 0))
+        table.setdefault(" ".join(users), []).append(f"{identity}:{flash}:{ram}" if ram else f"{identity}:{flash}")
     return {users: " ".join(parts) for users, parts in sorted(table.items())}

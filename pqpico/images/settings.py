@@ -16,7 +16,7 @@ _LOWEST_MHZ, _HIGHEST_MHZ = int(limits.CHIP_CLOCK_MHZ.least), int(limits.CHIP_CL
 
 
 class BuildSettings(Frozen):
-    opt: Literal["O2", "O3", "Os"] = "O3"
+    opt: Literal["O1", "O2", "O3", "Os", "Oz"] = "O3"
     lto: bool = False
     clock_mhz: int = 125
     code: Literal["flash", "sram"] = "flash"
@@ -29,6 +29,10 @@ class BuildSettings(Frozen):
     """None leaves each implementation its own permutation."""
     sram_functions: tuple[str, ...] = ()
     """Names or globs of the scheme's functions and tables that are copied to SRAM."""
+    compiler: str | None = None
+    """gcc-12, gcc-14, clang-19 or a path. None is the default, as `pqpico.sources.toolchain.locate` says.
+
+    In a run's record it is the name of the compiler that was used, or None for gcc-12, and is only a label."""
 
     def for_message(self, message_bytes: int) -> "BuildSettings":
         return self.model_copy(update={"message_bytes": max(message_bytes, self.message_bytes)})
@@ -57,7 +61,7 @@ class BuildSettings(Frozen):
 
     def compiler_options(self) -> list[str]:
         try:
-            return [f"-{self.opt}", *["-flto"] * self.lto, *shlex.split(self.cflags)]
+            return [f"-{self.opt}", *(["-flto"] if self.lto else []), *shlex.split(self.cflags)]
         except ValueError as error:
             raise InputError(f"--cflags {self.cflags!r} cannot be split into options: {error}.") from error
 

@@ -82,14 +82,8 @@ class Source:
     def _fetch(self, destination: Path) -> None:
         problems = []
         for route in self.routes:
-            for attempt in ("first", "again"):
-                log.info(
-                    "Fetching %s %s from %s%s",
-                    self.name,
-                    self.version,
-                    route,
-                    " again" * (attempt == "again"),
-                )
+            for attempt in ("", " again"):
+                log.info("Fetching %s %s from %s%s", self.name, self.version, route, attempt)
                 try:
                     self._fetch_by(route, destination)
                 except BrokenDownloadError as error:

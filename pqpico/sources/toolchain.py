@@ -1,26 +1,26 @@
-"""Arm GCC: the user's own, or Debian 12's (the paper's version) unpacked into the cache."""
+"""The compiler that --compiler names: one of Debian's, unpacked into the cache, or the user's own."""
 
 import logging
-import platform
-import shutil
-from dataclasses import dataclass
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from pqpico import cache, tools
-from pqpico.errors import MissingError
+from pqpico.errors import InputError, MissingError, suggestion
 from pqpico.files import digest_of, file_digest
-from pqpico.sources.routes import BrokenDownloadError, Debian
+from pqpico.sources import unpacking
+from pqpico.sources.pins import compilers as pins
 
 log = logging.getLogger(__name__)
 
+DEFAULT = "gcc-12"
+"""The paper's."""
+
 _GCC = "arm-none-eabi-gcc"
-_PACKAGES = {
-    "gcc-arm-none-eabi=15:12.2.rel1-1": "2bbd4f4145e9a3669f58ddab6a3190b768949f07cc444d23e98743d905f83e16",
-    "binutils-arm-none-eabi=2.40-2+18+b1": "c8f9da2a434366bfe5a66a8267cb3b1df028f1d95278715050c222b43e1c221c",
-    "libnewlib-arm-none-eabi=3.3.0-1.3+deb12u1": "c80278e8332940eaf9738910258bb85b21c30aacf246a5e363fee230d3605e84",
-    "libnewlib-dev=3.3.0-1.3+deb12u1": "ab5e6e80d66a6f2f8b9b22b9297154a676a5434ac82e48b88e8164548bc72115",
-}
-_ENTRY = f"tools/gcc-{digest_of(_PACKAGES)[:12]}"
 
 REMEDY = """\
 Install Arm GCC with newlib, or set PICO_TOOLCHAIN_PATH to the folder that has bin/arm-none-eabi-gcc:
@@ -29,69 +29,181 @@ Install Arm GCC with newlib, or set PICO_TOOLCHAIN_PATH to the folder that has b
   Arch:            sudo pacman -S arm-none-eabi-gcc arm-none-eabi-newlib"""
 
 
+class _Fetched(NamedTuple):
+    entry: str
+    """In the cache."""
+    unpack: Callable[[Path], None]
+
+    @staticmethod
+    def of(stem: str, packages: pins.Packages, unpack: Callable[[pins.Packages, Path], None]) -> "_Fetched":
+        return _Fetched(f"tools/{stem}-{digest_of(packages.pinned)[:12]}", partial(unpack, packages))
+
+    def locate(self) -> Path:
+        return cache.find(self.entry) or cache.ensure(self.entry, self.unpack)
+
+
+_COMPILERS = {
+    "gcc-12": _Fetched.of("gcc", pins.GCC_12, unpacking.gcc),
+    "gcc-14": _Fetched.of("gcc", pins.GCC_14, unpacking.gcc),
+    "clang-19": _Fetched.of("clang", pins.CLANG_19, unpacking.clang),
+}
+_CXX_LIBRARIES = {
+    "gcc-12": _Fetched.of("libstdc++", pins.CXX_12, unpacking.libraries),
+    "gcc-14": _Fetched.of("libstdc++", pins.CXX_14, unpacking.libraries),
+}
+_UNAVAILABLE = f"{_COMPILERS[DEFAULT].entry}-unavailable"
+
+NAMES = tuple(_COMPILERS)
+
+
+@dataclass(frozen=True)
+class Clang:
+    program: Path
+    version: str
+    sha256: str
+    resources: Path
+    """The folder that has its own headers, such as stddef.h."""
+    options: tuple[str, ...]
+    """These make it compile for the RP2040, against GCC's C library."""
+
+
 @dataclass(frozen=True)
 class Toolchain:
     gcc: Path
     version: str
     sha256: str
     """Of the compiler proper and its C library, which between them decide an image's bytes."""
+    name: str = DEFAULT
+    """One of NAMES. The user's own is named by its version and digest, as in gcc-13.2.1+0a1b2c3d, never by its path."""
+    clang: Clang | None = None
+    """If there is one, it compiles the scheme's C. GCC does the rest: assembly, the harness, the SDK and the link."""
+
+    @property
+    def parts(self) -> dict[str, "Toolchain | Clang"]:
+        """By the name under which a run records the version and the digest of each."""
+        return {"gcc": self, "clang": self.clang} if self.clang else {"gcc": self}
+
+    @property
+    def places(self) -> dict[Path, str]:
+        """The folders that have its headers, with the name that each has in an image's debug information."""
+        return {self.gcc.parent.parent: "gcc"} | ({self.clang.resources: "clang"} if self.clang else {})
+
+    def binutil(self, name: str) -> Path:
+        return self.gcc.with_name(f"arm-none-eabi-{name}")
 
 
-def locate() -> Toolchain:
-    if found := find():
-        return found
+def locate(compiler: str | None = None) -> Toolchain:
+    """`compiler` is one of NAMES or a path. None is PICO_TOOLCHAIN_PATH's GCC if that is set, or else DEFAULT."""
+    if compiler is None:
+        return _find_default() or _fetch_default()
+    if compiler not in _COMPILERS:
+        return _describe(_own_program(compiler))
     try:
-        return _describe(cache.ensure(_ENTRY, _unpack) / "usr/bin" / _GCC)
+        root = _COMPILERS[compiler].locate()
+    except MissingError as error:
+        raise MissingError(
+            f"Debian's {compiler} could not be unpacked here: {error}\nInstall it, and give --compiler its path."
+        ) from error
+    return replace(_describe(_program_in(root / "usr") or root / "bin/clang"), name=compiler)
+
+
+def find(compiler: str | None = None) -> Toolchain | None:
+    """As `locate`, with no download."""
+    if compiler is None:
+        return _find_default()
+    if compiler in _COMPILERS and not cache.find(_COMPILERS[compiler].entry):
+        return None
+    is_gcc = compiler.startswith("gcc") if compiler in _COMPILERS else _own_program(compiler).name == _GCC
+    return locate(compiler) if is_gcc or _find_default() else None
+
+
+def has_cxx(toolchain: Toolchain) -> bool:
+    return _library(toolchain.gcc, "libstdc++.a").is_absolute()
+
+
+def add_cxx(toolchain: Toolchain) -> None:
+    """Gives a fetched GCC its C++ headers and library. They are a large download, and no image of ours needs them."""
+    for name, library in _CXX_LIBRARIES.items():
+        if toolchain.gcc.is_relative_to(root := cache.root() / _COMPILERS[name].entry):
+            fetched = library.locate()
+            with cache.locked(_COMPILERS[name].entry):
+                for path in [fetched / "usr/include/newlib/c++", *fetched.glob("usr/lib/**/*.a")]:
+                    link = root / path.relative_to(fetched)
+                    if not link.is_symlink():
+                        link.symlink_to(os.path.relpath(path, link.parent))
+
+
+def _find_default() -> Toolchain | None:
+    if own := tools.folder_from_environment("PICO_TOOLCHAIN_PATH"):
+        if gcc := _program_in(own):
+            return _describe_gcc(gcc)
+        raise MissingError(f"PICO_TOOLCHAIN_PATH is {own}, which has no bin/{_GCC}.\n{REMEDY}")
+    if unpacked := cache.find(_COMPILERS[DEFAULT].entry):
+        return _describe_gcc(unpacked / "usr/bin" / _GCC)
+    if cache.find(_UNAVAILABLE) and (installed := tools.which(_GCC)):
+        return _describe_gcc(Path(installed))
+    return None
+
+
+def _fetch_default() -> Toolchain:
+    try:
+        return _describe_gcc(_COMPILERS[DEFAULT].locate() / "usr/bin" / _GCC)
     except MissingError as error:
         installed = tools.which(_GCC)
         if installed is None:
             raise MissingError(f"Debian's Arm GCC could not be unpacked here: {error}\n{REMEDY}") from error
     # Remembered, so that the next command does not go to the network to be told the same.
     log.warning("The pinned Arm GCC cannot be unpacked here; using %s", installed)
-    cache.ensure(f"{_ENTRY}-unavailable", lambda _: None)
-    return _describe(Path(installed))
+    cache.ensure(_UNAVAILABLE, lambda _: None)
+    return _describe_gcc(Path(installed))
 
 
-def find() -> Toolchain | None:
-    if own := tools.folder_from_environment("PICO_TOOLCHAIN_PATH"):
-        for gcc in (own / "bin" / _GCC, own / _GCC):
-            if gcc.is_file():
-                return _describe(gcc)
-        raise MissingError(f"PICO_TOOLCHAIN_PATH is {own}, which has no bin/{_GCC}.\n{REMEDY}")
-    if unpacked := cache.find(_ENTRY):
-        return _describe(unpacked / "usr/bin" / _GCC)
-    if cache.find(f"{_ENTRY}-unavailable") and (installed := tools.which(_GCC)):
-        return _describe(Path(installed))
-    return None
+def _program_in(folder: Path, name: str = _GCC) -> Path | None:
+    return next((path for path in (folder / "bin" / name, folder / name) if path.is_file()), None)
 
 
-def _describe(gcc: Path) -> Toolchain:
-    libc = Path(tools.run(gcc, "-mcpu=cortex-m0plus", "-mthumb", "-print-file-name=libc.a").strip())
+def _own_program(compiler: str) -> Path:
+    if os.sep not in compiler:
+        hint = suggestion(compiler, NAMES)
+        raise InputError(f"--compiler: there is no {compiler!r}. {hint} For your own, give its path, with a / in it.")
+    path = Path(compiler).expanduser().absolute()  # not resolved: clang and ccache act on the name of a link
+    program = (_program_in(path) or _program_in(path, "clang")) if path.is_dir() else path
+    if program is None:
+        raise InputError(f"--compiler: {path} has no bin/{_GCC} and no bin/clang.")
+    if not program.is_file():
+        raise InputError(f"--compiler: {program} does not exist.")
+    if program.name != _GCC and "clang" not in program.name:
+        raise InputError(f"--compiler: {program} is not named {_GCC}, and is not a clang.")
+    return tools.check_for_cmake(program, "--compiler")
+
+
+def _describe(program: Path) -> Toolchain:
+    return _describe_gcc(program) if program.name == _GCC else _describe_clang(program)
+
+
+def _describe_gcc(gcc: Path) -> Toolchain:
+    libc = _library(gcc, "libc.a")
     if not libc.is_absolute():
         raise MissingError(f"{gcc} has no C library.\n{REMEDY}")
     compiler = Path(tools.run(gcc, "-print-prog-name=cc1").strip())
     version = tools.run(gcc, "-dumpfullversion").strip()
-    return Toolchain(gcc, version, digest_of(file_digest(compiler), file_digest(libc)))
+    sha256 = digest_of(file_digest(compiler), file_digest(libc))
+    return Toolchain(gcc, version, sha256, DEFAULT if sha256 == pins.GCC_12_SHA256 else f"gcc-{version}+{sha256[:8]}")
 
 
-def _unpack(root: Path) -> None:
-    if platform.machine() != "x86_64":
-        raise MissingError(f"it is pinned for x86-64, and this is {platform.machine()}")
-    log.info("Fetching Arm GCC 12.2.1 from Debian bookworm")
-    for package, sha256 in _PACKAGES.items():
-        route = Debian(package, sha256, release="bookworm")
-        with cache.scratch() as scratch:
-            try:
-                archive = route.verified(scratch)
-            except BrokenDownloadError:
-                archive = route.verified(scratch)
-            tools.run("dpkg-deb", "--extract", archive, root)
+def _describe_clang(program: Path) -> Toolchain:
+    banner = tools.run(program, "--version").partition("\n")[0]
+    if not (version := re.search(r"clang version ([\d.]+)", banner)):
+        raise InputError(f"--compiler: {program} is not a clang: it calls itself {banner[:80]!r}.")
+    base, sha256 = locate(), digest_of(banner, file_digest(program))
+    # GCC's libraries are in SYSROOT/lib, and were compiled with enums as short as their values allow.
+    sysroot = Path(os.path.normpath(tools.run(base.gcc, "-print-file-name=libc.a").strip())).parent.parent
+    options = ("--target=thumbv6m-none-eabi", f"--sysroot={sysroot}", "-fshort-enums")
+    resources = Path(tools.run(program, "-print-resource-dir").strip())
+    clang = Clang(program, version[1], sha256, resources, options)
+    return replace(base, name=f"clang-{clang.version}+{sha256[:8]}", clang=clang)
 
-    # The libraries for other cores are nine tenths of the size.
-    for multilib in [*root.glob("usr/lib/**/thumb/*"), *root.glob("usr/lib/**/arm/v5te")]:
-        if multilib.name != "v6-m":
-            shutil.rmtree(multilib)
-    # The packages' install scripts would have made these links.
-    (root / "usr/lib/arm-none-eabi/lib").symlink_to("newlib")
-    (root / "usr/lib/arm-none-eabi/include").symlink_to("../../include/newlib")
-    tools.run(root / "usr/bin" / _GCC, "-x", "c", "-c", "/dev/null", "-o", "/dev/null")
+
+def _library(gcc: Path, name: str) -> Path:
+    """Only its name, if GCC does not have it."""
+    return Path(tools.run(gcc, "-mcpu=cortex-m0plus", "-mthumb", f"-print-file-name={name}").strip())
