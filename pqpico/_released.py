@@ -25,7 +25,7 @@ MOVED_MODULES: dict[str, str] = {
     "pqpico.analysis.links": "pqpico.links",
     "pqpico.analysis.logs": "pqpico.analysis.reading.logs",
     "pqpico.analysis.messages": "pqpico.analysis.statistics.messages",
-    "pqpico.analysis.printed": "pqpico.analysis.judging.printed",
+    "pqpico.analysis.printed": "pqpico.analysis.reading.printed",
     "pqpico.analysis.reconcile": "pqpico.analysis.judging.reconcile",
     "pqpico.analysis.report": "pqpico.analysis.presenting.report",
     "pqpico.analysis.results_page": "pqpico.analysis.presenting.results_page",
@@ -57,6 +57,34 @@ MOVED_MODULES: dict[str, str] = {
 """Old name to new. A package takes its modules with it."""
 
 MOVED_NAMES: dict[str, dict[str, str]] = {
+    "pqpico.analysis.judging.reconcile": {
+        "Step": "pqpico.analysis.judging.cycle_errors.Step",
+        "error_percent": "pqpico.analysis.judging.cycle_errors.error_percent",
+        "cycle_cells": "pqpico.analysis.presenting.error_cells.cycle_cells",
+    },
+    "pqpico.analysis.judging.fit": {
+        "with_operations": "pqpico.analysis.judging.needs.with_operations",
+        "with_need": "pqpico.analysis.judging.needs.with_need",
+        "operation_names": "pqpico.analysis.judging.needs.operation_names",
+        "only": "pqpico.analysis.judging.needs.only",
+    },
+    "pqpico.analysis.judging.compare": {
+        "Verdict": "pqpico.analysis.judging.changes.Verdict",
+    },
+    "pqpico.analysis.reading.printed": {
+        "counterparts": "pqpico.analysis.judging.counterparts.counterparts",
+        "is_built_alike": "pqpico.analysis.judging.counterparts.is_built_alike",
+        "sequence_cycles": "pqpico.analysis.judging.counterparts.sequence_cycles",
+    },
+    "pqpico.analysis.statistics.costs": {
+        "MULTIPLIERS": "pqpico.analysis.statistics.timings.MULTIPLIERS",
+        "field_bytes": "pqpico.analysis.statistics.sizes.field_bytes",
+        "wire_bytes": "pqpico.analysis.statistics.sizes.wire_bytes",
+    },
+    "pqpico.analysis.statistics.summary": {
+        "pair": "pqpico.analysis.statistics.pairing.pair",
+        "mean_cycles": "pqpico.analysis.statistics.pairing.mean_cycles",
+    },
     "pqpico.analysis.presenting.profile_tables": {
         "Table": "pqpico._released.ProfileTable",
     },

@@ -3,8 +3,9 @@
 import csv
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Any
 
 from pqpico.errors import InputError
 
@@ -49,6 +50,16 @@ class Row:
         if value is not None and not value.is_integer():
             raise self.error(f"{column} is {self.cells[column]!r}, which is not a whole number")
         return None if value is None else int(value)
+
+    def values_for(self, record: type[Any], without: Collection[str] = ()) -> dict[str, Any]:
+        """The cell for each field of a dataclass, read as that field's type: text, a whole number or any number."""
+
+        def value(column: str, kind: object) -> object:
+            if kind is str:
+                return self.cells.get(column, "")
+            return self.integer(column) if kind in (int, int | None) else self.number(column)
+
+        return {field.name: value(field.name, field.type) for field in fields(record) if field.name not in without}
 
 
 def split(line: str, delimiter: str) -> list[str]:

@@ -7,5 +7,5 @@ TITLES = {"lora": "LoRa", "ble": "BLE", "mtu": "1,280-byte MTU"}
 
 
 def frames(message_bytes: int, payload_bytes: int) -> int:
-    """With no header of its own for the fragments."""
+    """How many frames the message takes. Headers for fragmenting it are not counted."""
     return -(-message_bytes // payload_bytes)

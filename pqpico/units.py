@@ -45,7 +45,7 @@ def parse_megahertz(text: str) -> float:
 
 
 def parse_count(text: str) -> int:
-    """As 125000000, 125,000,000 or 1.25e8."""
+    """Reads 125000000, 125,000,000 or 1.25e8."""
     plain = text.strip().replace(",", "").replace("_", "")
     if not re.fullmatch(r"\d{1,18}|\d(\.\d+)?[eE]\+?(1[0-7]|\d)", plain) or not (count := int(Decimal(plain))):
         raise InputError(f"{text!r} is not a count greater than zero, such as 125000000 or 1.25e8.")
@@ -65,7 +65,7 @@ def show_joules(joules: float) -> str:
 
 
 def _show(amount: float, unit: str) -> str:
-    """To three digits, or to all the whole ones."""
+    """Three significant digits, or more if the whole part has more."""
     scale, prefix = (1, "") if amount >= 1 else (1e3, "m") if amount >= 1e-3 or not amount else (1e6, "u")
     value = amount * scale
     return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f} {prefix}{unit}"

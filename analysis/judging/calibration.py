@@ -37,7 +37,7 @@ def fitted_values(model: TimingModel) -> dict[str, object]:
 
 
 def profile(run: Run, model: TimingModel) -> str:
-    """The file that `sim --board` reads."""
+    """The text of the file that `sim --board` reads."""
     board = run.record.board
     origin = f"{run.record.source} run of {run.record.created}" + (f", board {board.serial}" if board else "")
     values = {"fitted_to": origin} | fitted_values(model)

@@ -4,7 +4,8 @@ import statistics
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from pqpico.analysis.judging import printed
+from pqpico.analysis.judging.counterparts import counterparts, is_built_alike, sequence_cycles
+from pqpico.analysis.reading import printed
 from pqpico.analysis.statistics import costs
 from pqpico.analysis.statistics.costs import Cost
 
@@ -30,8 +31,8 @@ class Finding:
 
 
 def findings(table: Sequence[Cost], code_sizes: CodeSizes | None = None) -> list[Finding]:
-    usable = [cost for cost in table if cost.source in ("simulated", "hardware") and printed.is_built_alike(cost)]
-    ours = printed.counterparts(usable)
+    usable = [cost for cost in table if cost.source in ("simulated", "hardware") and is_built_alike(cost)]
+    ours = counterparts(usable)
 
     def finding(topic: str, paper_says: str, check: Callable[[dict[str, Cost]], tuple[str, bool] | None]) -> Finding:
         evidence, confirmed = check(ours) or ("These figures lack the schemes that would show it.", None)
@@ -103,7 +104,7 @@ def _cortex_m4(ours: dict[str, Cost]) -> tuple[str, bool] | None:
     ratios = [
         cycles / sum(row.pqm4_cycles)
         for scheme, row in rows.items()
-        if scheme in ours and (cycles := printed.sequence_cycles(ours[scheme]))
+        if scheme in ours and (cycles := sequence_cycles(ours[scheme]))
     ]
     if not ratios:
         return None
@@ -155,7 +156,7 @@ def _one_try(ours: dict[str, Cost]) -> tuple[str, bool] | None:
 
 
 def _ecdh(ours: dict[str, Cost]) -> tuple[str, bool] | None:
-    cycles = [printed.sequence_cycles(ours[name]) if name in ours else None for name in ("ml-kem-512", "ecdh-p256")]
+    cycles = [sequence_cycles(ours[name]) if name in ours else None for name in ("ml-kem-512", "ecdh-p256")]
     if not cycles[0] or not cycles[1]:
         return None
     tuned = 4 * _P256_ASSEMBLY_CYCLES / cycles[0]

@@ -4,22 +4,18 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 from pqpico import limits, links, units
+from pqpico.analysis.judging.needs import Need
 from pqpico.analysis.statistics import costs, messages, signing, stats
-from pqpico.analysis.statistics.costs import Cost, Timing
+from pqpico.analysis.statistics.costs import Cost
 from pqpico.analysis.statistics.energy import Supply
-from pqpico.catalog import selection
-from pqpico.errors import InputError, suggestion
+from pqpico.analysis.statistics.sizes import buffer_bytes, wire_bytes
+from pqpico.analysis.statistics.timings import Timing
+from pqpico.errors import InputError
 from pqpico.runs.samples import DOES_NOT_FIT
 
-_KINDS = {"sig": "signature", "kex": "key_agreement"}
 _DIGEST = "sha-256"
-_BOTH_PARTIES = "key_agreement"
-"""An operation that no one device does."""
-
-_ON_A_DEVICE = ("kem", "signature", "encryption", "key_agreement", "aead", "hash")
 
 
 @dataclass(frozen=True)
@@ -39,15 +35,10 @@ class Device:
     supply: Supply = field(default_factory=Supply)
 
 
-class Need(NamedTuple):
-    """Some operations of one implementation."""
-
-    cost: Cost
-    operations: Sequence[str]
-
-
 @dataclass(frozen=True)
 class Step:
+    """One operation of an answer."""
+
     scheme: str
     impl: str
     operation: str
@@ -56,7 +47,7 @@ class Step:
     p99_ms: float | None = None
     p99_basis: str | None = None
     miss_chance: float | None = None
-    """Of the deadline, where the whole distribution is known."""
+    """The chance of missing the deadline, where the whole distribution is known."""
     energy_mj: float | None = None
     stack_bytes: int | None = None
     heap_bytes: int | None = None
@@ -66,7 +57,7 @@ class Step:
 @dataclass(frozen=True)
 class Answer:
     scheme: str
-    """With `impl`: of each need, joined by " + "."""
+    """With several needs, this and `impl` have a name for each, joined by " + "."""
     impl: str
     name: str
     source: str
@@ -77,7 +68,7 @@ class Answer:
     static_ram_bytes: int | None
     flash_bytes: int | None
     p99_ms: float | None
-    """With energy_mj: of the costliest operation."""
+    """This and `energy_mj` are those of the costliest operation."""
     energy_mj: float | None
     total_ms: float | None
     """The mean time of all the operations together, by which answers are ranked."""
@@ -89,59 +80,8 @@ class Answer:
     operations: list[Step]
 
 
-def with_operations(table: Sequence[Cost], operations: Sequence[str]) -> list[Need]:
-    """Every implementation that has all of these. With none named, each with all of its own."""
-    if not operations:
-        return [
-            Need(cost, [name for name in _offered(cost) if name != _BOTH_PARTIES])
-            for cost in table
-            if cost.scheme.kind in _ON_A_DEVICE
-        ]
-    known = [name for cost in table for name in _offered(cost)]
-    for name in operations:
-        if name not in known:
-            raise InputError(f"None of these schemes has an operation {name!r}. {suggestion(name, known)}")
-    found = [Need(cost, operations) for cost in table if set(operations) <= set(_offered(cost))]
-    if not found:
-        raise InputError(
-            f"No one scheme has {' and '.join(operations)}. For a pair, ask as in: --need sig:verify --need kem:decaps"
-        )
-    return found
-
-
-def _offered(cost: Cost) -> list[str]:
-    """With those that are too big for the RP2040, so that they are refused with a reason."""
-    return [name for name in cost.scheme.all_operations if name in cost.scheme.operations | cost.scheme.too_big]
-
-
-def with_need(table: Sequence[Cost], need: str) -> list[Need]:
-    """`need` is a kind or a selector, then a colon and operations. A kind alone needs all of its operations."""
-    what, _, operations = need.strip().rpartition(":") if ":" in need else (need.strip(), "", "")
-    kind = _KINDS.get(what.lower(), what.lower().replace("-", "_"))
-    if kind in _ON_A_DEVICE:
-        chosen = [cost for cost in table if cost.scheme.kind == kind]
-    else:
-        try:
-            chosen = only(table, [what])
-        except InputError as error:
-            raise InputError(f"--need {need}: name a kind (kem, sig, kex, aead, hash) or schemes. {error}") from None
-    if not chosen:
-        raise InputError(f"--need {need}: there are no figures for a scheme of that kind.")
-    return with_operations(chosen, operation_names([operations]))
-
-
-def operation_names(typed: Sequence[str]) -> list[str]:
-    names = (name.strip().lower().replace("-", "_") for names in typed for name in names.split(","))
-    return list(dict.fromkeys(filter(None, names)))
-
-
-def only(table: Sequence[Cost], selectors: Sequence[str]) -> list[Cost]:
-    chosen = selection.choose_all(selectors, [(cost.scheme.name, cost.impl) for cost in table])
-    return [cost for cost in table if (cost.scheme.name, cost.impl) in chosen]
-
-
 def answers(choices: Sequence[Sequence[Need]], device: Device, table: Sequence[Cost]) -> list[Answer]:
-    """For every way to take one of each choice: those that fit, fastest first, and then the nearest misses."""
+    """Judges every way to take one of each choice. Those that fit come first, by speed, then the nearest misses."""
     limits.COMBINATIONS.check("The number of combinations that --need gives", math.prod(map(len, choices)))
     digest = next((cost for cost in table if cost.scheme.name == _DIGEST and cost.usual("hash")), None)
     found = [_Judge(device, digest).answer(needs) for needs in itertools.product(*choices)]
@@ -170,7 +110,7 @@ class _Judge:
         sent = [size for need in needs for size in self._sent(need)]
         frames = links.frames(max(sent, default=0), device.frame_bytes) if device.frame_bytes else None
 
-        is_whole = not self._reasons  # if not, an unknown figure has its reason already
+        is_whole = not self._reasons  # otherwise a reason already explains each unknown figure
         flash, p99, energy = linked and linked.flash_bytes, slowest.p99_ms, hungriest.energy_mj
         if is_whole and not timed:  # the operation that has no time may be the costliest
             slowest = hungriest = next(item for item in steps if item.mean_ms is None)
@@ -246,7 +186,7 @@ class _Judge:
         for name in need.operations:
             usual = need.cost.usual(name)
             length = self._device.msg_bytes or (usual.figures.msg_bytes if usual else None)
-            yield from costs.wire_bytes(need.cost.scheme, [name], length).values()
+            yield from wire_bytes(need.cost.scheme, [name], length).values()
 
     def _step(self, cost: Cost, name: str) -> Step:
         device, item = self._device, cost.usual(name)
@@ -271,7 +211,7 @@ class _Judge:
             msg_bytes=device.msg_bytes if self._hashes_first(Need(cost, [name])) else length,
             stack_bytes=None if figures.stack_bytes is None else int(figures.stack_bytes),
             heap_bytes=None if figures.heap_bytes is None else int(figures.heap_bytes),
-            buffer_bytes=costs.buffer_bytes(cost.scheme, name, length),
+            buffer_bytes=buffer_bytes(cost.scheme, name, length),
         )
         if (timing := self._timing(cost, name, asked)) is None:
             return step
@@ -320,5 +260,5 @@ def _amount(key: str, value: float) -> str:
     if key.endswith("_bytes"):
         return units.show_bytes(value)
     if key == "frames":
-        return f"{value:,.0f} frame" + "s" * (value != 1)
+        return "1 frame" if value == 1 else f"{value:,.0f} frames"
     return units.show_seconds(value / 1000) if key.endswith("_ms") else units.show_joules(value / 1000)

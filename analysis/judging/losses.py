@@ -4,16 +4,17 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from pqpico.analysis.reading.runs import label
-from pqpico.analysis.statistics.summary import Figures, grouped, pair
+from pqpico.analysis.statistics.figures import Figures
+from pqpico.analysis.statistics.pairing import pair
 from pqpico.runs.folder import Run
 from pqpico.runs.record import RunRecord
-from pqpico.runs.samples import DOES_NOT_FIT, Sample
+from pqpico.runs.samples import DOES_NOT_FIT, Sample, grouped
 
 _COLUMNS = {"cycles": "median", "stack": "stack_bytes", "heap": "heap_bytes"}
 
 
 class Calls(NamedTuple):
-    """Of one operation, at one message size and cache state."""
+    """The calls of one operation, at one message size and cache state."""
 
     figures: Figures
     samples: list[Sample]
@@ -21,7 +22,7 @@ class Calls(NamedTuple):
 
 class Loss(NamedTuple):
     clause: str
-    """It follows the operation's name."""
+    """The rest of a sentence that begins with the operation's name."""
     fails: bool
 
 
@@ -33,7 +34,7 @@ class Lost(NamedTuple):
 
 
 def between(old: Calls, new: Calls, records: tuple[RunRecord, RunRecord], metrics: Collection[str]) -> Iterator[Loss]:
-    """For an operation that succeeded in two runs: each column or call that cannot be compared."""
+    """Yields each column or call that cannot be compared, for an operation that succeeded in both runs."""
     is_imported = records[0].source == "imported"
     for metric, column in _COLUMNS.items():
         had, has = (getattr(side.figures, column) is not None for side in (old, new))

@@ -1,6 +1,7 @@
 """A comparison as Markdown, for a pull request."""
 
-from pqpico.analysis.judging.compare import Change, Comparison
+from pqpico.analysis.judging.changes import Change
+from pqpico.analysis.judging.compare import Comparison
 from pqpico.analysis.presenting import export
 from pqpico.analysis.presenting.export import markdown_text
 from pqpico.table import Table, number
@@ -24,7 +25,8 @@ def render(result: Comparison) -> str:
             f" For {counts['unsure']}, n is too small to tell: "
             "give both runs the same `--seed`, so that calls pair, or more `--runs`."
         )
-    outcome = "regression" if not result.passed else "no regression" + " shown" * bool(counts["unsure"])
+    if_passed = "no regression shown" if counts["unsure"] else "no regression"
+    outcome = if_passed if result.passed else "regression"
     parts = [f"### pqpico: {outcome}", summary, _bullets("Failures", result.problems)]
     if moved:
         headings = ("Implementation", "Figure", "Verdict", "Compared by", "Old", "New", "Change", "Old / new")

@@ -23,7 +23,7 @@ _WIDTH_LETTERS, _FEWEST_LETTERS = 150, 5
 
 
 def colours(profile: Profile) -> dict[str, str]:
-    """By group, in the order of their names, so that two profiles of one family agree."""
+    """A colour for each group. They go by the groups' names, so that two profiles of one family agree."""
     named = sorted(profile.groups.keys() - {UNGROUPED})
     return dict(zip(named, cycle(_COLOURS))) | {UNGROUPED: _GREY if named else _COLOURS[1]}
 
@@ -78,6 +78,8 @@ def flame_graph(profile: Profile) -> go.Figure:
 
 
 def _label(function: str, share: float) -> str:
-    """plotly hides a label that does not fit. One too narrow to cut is kept whole, and shows on zooming in."""
+    """Shortens a name to fit its box, since plotly hides one that does not.
+
+    In a very narrow box the name is left whole, and appears when the reader zooms in."""
     name, room = short_name(function), int(share * _WIDTH_LETTERS) - 1
     return f"{name[: room - 1]}\N{HORIZONTAL ELLIPSIS}" if _FEWEST_LETTERS <= room < len(name) else name

@@ -31,7 +31,7 @@ def _callgrind_body(profile: Profile) -> Iterator[str]:
     numbers: dict[tuple[str, str], int] = {}
 
     def named(table: str, name: str) -> str:
-        """Always by number, or a name that starts with a bracket would be taken for one."""
+        """Gives every name a number, as "(1) name". Otherwise a name that starts with a bracket would be misread."""
         if (table, name) in numbers:
             return f"({numbers[table, name]})"
         numbers[table, name] = len(numbers) + 1

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from pqpico import units
-from pqpico.analysis.judging import printed
-from pqpico.analysis.judging.reconcile import Row, compare_figures, cycle_cells
+from pqpico.analysis.judging.counterparts import counterparts
+from pqpico.analysis.judging.cycle_errors import Row, compare_figures
+from pqpico.analysis.presenting.error_cells import cycle_cells
 from pqpico.analysis.presenting.export import to_markdown
 from pqpico.analysis.reading.runs import PAPER, open_run
 from pqpico.analysis.statistics import costs, gains, messages
@@ -129,7 +130,7 @@ def render(results: Results) -> str:
 
 
 def against_the_paper(results: Results) -> list[Row]:
-    ours = printed.counterparts(results.costs)
+    ours = counterparts(results.costs)
     compared = (
         compare_figures(item.figures, theirs, results.model.miss_cycles)
         for theirs in summarise(open_run(PAPER))

@@ -34,7 +34,7 @@ _MAY_BE_A_STATUS = re.compile(r"(?:^|_)(?:result|outcome|verdict|state|check|cor
 
 
 def mentions_failure(text: str) -> bool:
-    """Neither "no errors" nor "failures=0" does."""
+    """Whether the text speaks of a failure. "no errors" and "failures=0" do not count."""
     return bool(_FAILURE.search(_DENIED.sub("", text)))
 
 

@@ -12,15 +12,14 @@ from pqpico.catalog.selection import squash
 from pqpico.errors import InputError, suggestion
 from pqpico.files import file_digest
 from pqpico.runs.folder import Run, check_free, now
+from pqpico.runs.key import RowKey
 from pqpico.runs.record import RunRecord
 from pqpico.runs.samples import OK, Sample
 
 _IMAGE = "imported"
 
 _EQUAL_WHEN_SATURATED = 3
-"""So many different operations do not need exactly the same stack: the paint ran out."""
-
-_Key = tuple[str, str, str]
+"""If this many operations report the same stack, each has used up the whole region that was painted to measure it."""
 
 
 def import_logs(paths: Sequence[Path], clock_mhz: float, out: Path | None, credit: str | None = None) -> Run:
@@ -28,7 +27,7 @@ def import_logs(paths: Sequence[Path], clock_mhz: float, out: Path | None, credi
     check_free(out)
     references = [item for item in catalog.load() if item.manifest.reference]
     warnings: list[str] = []
-    groups: dict[_Key, list[Reading]] = defaultdict(list)
+    groups: dict[RowKey, list[Reading]] = defaultdict(list)
     operations = {name for item in references for name in item.scheme.all_operations}
     for path in paths:
         readings = logs.read(path, warnings, operations)
@@ -40,10 +39,10 @@ def import_logs(paths: Sequence[Path], clock_mhz: float, out: Path | None, credi
                 if not reading.failure:  # a mark may have been written over its names
                     raise
     failed_rows = Counter(
-        f"{scheme}:{impl}" for (scheme, impl, _), group in groups.items() for reading in group if reading.failure
+        f"{key.scheme}:{key.impl}" for key, group in groups.items() for reading in group if reading.failure
     )
 
-    order = [(item.scheme.name, item.name, operation) for item in references for operation in item.scheme.operations]
+    order = [_key(item, operation) for item in references for operation in item.scheme.operations]
     samples = [
         sample
         for key in order
@@ -66,8 +65,12 @@ def import_logs(paths: Sequence[Path], clock_mhz: float, out: Path | None, credi
     return Run.create(out, record, fill=lambda run: run.replace_samples(samples))
 
 
-def _identify(reading: Reading, references: Sequence[Implementation]) -> _Key:
-    """The paper writes ML-KEM with the level 512, but RSA-2048 with the level 2048."""
+def _key(item: Implementation, operation: str) -> RowKey:
+    return RowKey(item.scheme.name, item.name, _IMAGE, operation)
+
+
+def _identify(reading: Reading, references: Sequence[Implementation]) -> RowKey:
+    """Finds the scheme and the operation. A name may lack its level, as ML-KEM does, or have it, as RSA-2048 does."""
     by_name = {squash(item.scheme.name): item for item in references}
     name = squash(reading.algorithm)
     item = by_name.get(name + reading.level) or by_name.get(f"{name}p{reading.level}")
@@ -78,7 +81,7 @@ def _identify(reading: Reading, references: Sequence[Implementation]) -> _Key:
         hint = suggestion(typed, (item.scheme.name for item in references))
         raise InputError(f"{reading.where}: there is no scheme {typed!r}. {hint}")
     try:
-        return item.scheme.name, item.name, item.scheme.operation(reading.operation.replace(" ", "_")).name
+        return _key(item, item.scheme.operation(reading.operation.replace(" ", "_")).name)
     except InputError as error:
         raise InputError(f"{reading.where}: {error}") from None
 
@@ -91,7 +94,7 @@ def _warn_of_failures(readings: Sequence[Reading], warnings: list[str]) -> None:
 
 
 def _succeeded(readings: list[Reading]) -> list[Reading]:
-    """A call that a log marks as failed is no timing in the CSV made from it either, which may have lost the mark."""
+    """Drops failed calls, and their copies in other files: a CSV made from a log may have lost the mark."""
     failed = {(item.run, item.time_us) for item in readings if item.failure and item.run is not None}
     return [item for item in readings if not item.failure and (item.run, item.time_us) not in failed]
 
@@ -116,10 +119,8 @@ def _without_saturated(readings: list[Reading], warnings: list[str]) -> list[Rea
     return [reading for reading in readings if reading not in left_out]
 
 
-def _samples(key: _Key, readings: list[Reading], clock_mhz: float, warnings: list[str]) -> Iterator[Sample]:
-    scheme, impl, operation = key
-    common = (scheme, impl, _IMAGE, operation, None, "")
-
+def _samples(key: RowKey, readings: list[Reading], clock_mhz: float, warnings: list[str]) -> Iterator[Sample]:
+    scheme, operation = key.scheme, key.operation
     conditions: dict[str, tuple[str, Reading]] = {}
     for reading in readings:
         for name, value in reading.conditions:
@@ -134,7 +135,7 @@ def _samples(key: _Key, readings: list[Reading], clock_mhz: float, warnings: lis
     if stacks := sorted({reading.stack_bytes for reading in readings if reading.stack_bytes is not None}):
         if len(stacks) > 1:
             warnings.append(f"{scheme} {operation} has the stack figures {stacks}. The largest was kept.")
-        yield Sample(*common, 0, "", OK, stack_bytes=stacks[-1])
+        yield Sample(*key, 0, "", OK, stack_bytes=stacks[-1])
 
     # A log and the CSV made from it hold the same calls, which count once.
     timed: dict[int, Reading] = {}
@@ -149,4 +150,4 @@ def _samples(key: _Key, readings: list[Reading], clock_mhz: float, warnings: lis
     for run, reading in sorted(timed.items()):
         if not (cycles := round((reading.time_us or 0) * clock_mhz)):
             raise InputError(f"{reading.where}: {reading.time_us:g} us is less than a cycle. Check the time's unit.")
-        yield Sample(*common, run, "", OK, cycles=cycles, time_us=reading.time_us)
+        yield Sample(*key, run, "", OK, cycles=cycles, time_us=reading.time_us)

@@ -6,30 +6,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pqpico import csv_reading
-from pqpico.analysis.reading import failure_marks
+from pqpico.analysis.reading import captures, failure_marks
 from pqpico.catalog.selection import squash
 from pqpico.errors import InputError
-from pqpico.files import decode_text, read_input
 
 _REQUIRED = ("algorithm", "operation")
 _TIME_COLUMNS = {"time_us": 1, "time_ms": 1e3, "time_s": 1e6}
 
 _CONDITIONS = ("impl", "implementation", "msg_bytes", "cache")
 _DEFAULT_HEADER = (["algorithm", "operation", "security_level", "time_us", "run_number"], ",")
-"""The paper's, for a capture that was started after the firmware had printed it."""
+"""The paper's header. It is assumed if a capture began after the firmware had printed its own."""
 
-_COLOURS = re.compile(rb"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\0\[\0(?:[0-?]\0)*[@-~]\0")
-"""As bytes and as UTF-16. They go before decoding, since a short log that is full of them looks like no text."""
 
-_ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07]*\x07|[@-Z\\-_c])|[\x00-\x08\x0b-\x1f\x7f\ufeff]")
-_TIMESTAMP = re.compile(
-    r"""^\s*(?:
-        \[[^\]]*\d[^\]]*\]                                   # [12:00:01.250], [   3.1415]
-      | (?:\d{4}-\d\d-\d\d[T ]|[A-Z][a-z]{2}\ +\d{1,2}\ )?\d{1,2}:\d\d:\d\d(?:[.,:]\d+)?(?:Z|[+-]\d\d:?\d\d)?(?=\s|-?>)
-      | \d+\.\d+(?=\s+[A-Za-z#])                             # seconds
-    )\s*(?:->|>|:|\|)?\s*""",
-    re.VERBOSE,
-)
 _STACK = re.compile(
     r"#\s*STACK\s+(\S+)\s+(\S+)\s+(\d+):\s*(\d+)\s*bytes(?:\s*\(avail=(\d+)(\s+OVERFLOW)?\))?[\s,;\"]*$",
     re.IGNORECASE,
@@ -92,12 +80,11 @@ class _Reader:
     def __init__(self, path: Path, warnings: list[str], operations: Collection[str]) -> None:
         self._path, self._warnings, self._operations = path, warnings, set(map(squash, operations))
         self._header: tuple[list[str], str] | None = None
-        text = decode_text(_COLOURS.sub(b"", read_input(path)))
-        self._lines = [_TIMESTAMP.sub("", _ESCAPES.sub("", raw)).strip(" \xa0") for raw in text.split("\n")]
+        self._lines = captures.read_lines(path)
         self._doubts: dict[str, list[int]] = {}
         """The lines to which each warning applies."""
         self._wrong_answers: dict[str, int] = {}
-        """The line at which the firmware says that a scheme gave one."""
+        """For each scheme that gave a wrong answer, the line at which the firmware says so."""
 
     def readings(self) -> list[Reading]:
         found: list[Reading] = []
@@ -114,7 +101,7 @@ class _Reader:
             try:
                 reading = self._read_line(number, line, cells)
             except InputError:
-                if number < last or not self._may_be_a_stump(line, cells, unended):
+                if number < last or not self._may_lack_its_end(line, cells, unended):
                     raise
                 reading, cut_off = None, True
             else:
@@ -133,7 +120,7 @@ class _Reader:
         self._doubts.setdefault(clause, []).append(number)
 
     def _cells(self, number: int) -> tuple[list[str], int]:
-        """Also returns how many lines they take. Only a row may take several: a quote in a banner is noise."""
+        """The cells at this line, and how many lines they take. A quote in a banner does not open a longer cell."""
         columns, delimiter = self._header or _DEFAULT_HEADER
         cells, count = csv_reading.record(self._lines, number - 1, delimiter)
         if count > 1 and (len(cells) < len(columns) or _is_comment(self._lines[number - 1])):
@@ -193,7 +180,7 @@ class _Reader:
         return bool(_NAMES_A_MEASUREMENT.match(line)) and squash(cells[1]) in self._operations
 
     def _is_a_nameless_row(self, row: csv_reading.Row) -> bool:
-        """As a spreadsheet's merged cells leave it. A totals row has no run number and no level."""
+        """Whether it is a measurement whose names were lost to merged cells. A totals row has no run or level."""
         numbers = {name for name, cell in row.cells.items() if re.fullmatch(r"\d[\d.,]*", cell)}
         is_placed = bool(numbers & {"run", "run_number", "security_level"}) and not row.cells.get("algorithm")
         return self._header is not None and is_placed and bool(numbers & _TIME_COLUMNS.keys())
@@ -213,14 +200,14 @@ class _Reader:
         return reading
 
     def _failed(self, row: csv_reading.Row, mark: str) -> Reading:
-        """A failed call may have printed anything for its time."""
+        """Reads a row that is marked as failed, whose time need not be a number."""
         try:
             return replace(self._timing(row, is_failed=True), failure=mark)
         except InputError:
             level = row.cells.get("security_level", "")
             return Reading(self._path, row.line, row.cells["algorithm"], level, row.cells["operation"], failure=mark)
 
-    def _may_be_a_stump(self, line: str, cells: list[str], unended: bool) -> bool:
+    def _may_lack_its_end(self, line: str, cells: list[str], unended: bool) -> bool:
         """Whether a last line that cannot be read lacks its end, rather than being wrong."""
         columns = (self._header or _DEFAULT_HEADER)[0]
         if _is_comment(line) or len(cells) < len(columns):
@@ -278,6 +265,6 @@ class _Reader:
 
     @staticmethod
     def _starts_like(line: str, previous: Reading | None) -> bool:
-        """Whether this is the stump of another line like the one before."""
+        """Whether the line is the cut-off start of another like the one before."""
         start = previous.algorithm if previous and previous.time_us else "# STACK"
         return len(line) > 1 and (start.startswith(line) or line.startswith(start))

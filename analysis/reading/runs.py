@@ -21,12 +21,14 @@ def label(run: Run) -> str:
 
 
 def unusual_build(settings: BuildSettings) -> str | None:
-    """Its options, unless it compiles and places the code as the default does, and as the paper did."""
+    """The build's options, or None if they are the default ones, which are also the paper's."""
     options = settings.model_copy(update={"stack_bytes": None}).as_options()
     return None if options == BuildSettings().as_options() else options
 
 
 def build_labels(run: Run, beside: Run | None = None) -> dict[str, str]:
-    """By an image's name: how it was built, if this run or the one beside it has other builds of its implementation."""
+    """Maps each image's name to its build options, or to "" if its implementation was built only one way.
+
+    `beside` is a run that this one is compared with, whose builds count too."""
     builds = Counter(map(str, run.record.images)) | Counter(map(str, beside.record.images if beside else ()))
-    return {image.name: image.settings.as_options() * (builds[str(image)] > 1) for image in run.record.images}
+    return {image.name: image.settings.as_options() if builds[str(image)] > 1 else "" for image in run.record.images}

@@ -1,28 +1,27 @@
 """What each implementation costs a device: time with its tail, RAM in full, flash, and bytes on the wire."""
 
 import logging
-import statistics
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pqpico import catalog
 from pqpico.analysis.reading.runs import build_labels
-from pqpico.analysis.statistics import stats, tail
-from pqpico.analysis.statistics.summary import Figures, summarise_with_samples
-from pqpico.analysis.statistics.tail import Tail
-from pqpico.catalog import Field, Scheme
+from pqpico.analysis.statistics.figures import Figures
+from pqpico.analysis.statistics.sizes import buffer_bytes
+from pqpico.analysis.statistics.summary import summarise_with_samples
+from pqpico.analysis.statistics.timings import Timing, by_multiplier
+from pqpico.catalog import Scheme
 from pqpico.images.footprint import Footprint, footprint
 from pqpico.images.image import ImageRecord
-from pqpico.images.settings import DEFAULT_MESSAGE_BYTES
 from pqpico.protocol.messages import MOST_SRAM_INPUT_BYTES
 from pqpico.runs.folder import Run
+from pqpico.runs.key import RowKey
 from pqpico.runs.record import RunRecord
 from pqpico.runs.samples import Sample
 
 log = logging.getLogger(__name__)
 
-MULTIPLIERS = (1, 32)
 
 DEVICE_CLASSES = {"Class 1": (10 * 1024, 100 * 1024), "Class 2": (50 * 1024, 250 * 1024)}
 """RAM and flash, by RFC 7228, table 1. Class 0 has much less than Class 1, and no figure."""
@@ -36,30 +35,12 @@ KINDS = {
     "hash": "Hashes",
 }
 
-_NOT_BUFFERED = ("coins", "ctx", "ad")
-_SENT = ("pk", "ct", "sig")
-
-
-@dataclass(frozen=True)
-class Timing:
-    """In cycles."""
-
-    mean: float
-    p99: float
-    basis: str
-    """Where p99 comes from."""
-    tail: Tail | None = None
-
-    def plus(self, cycles: float, basis: str) -> "Timing":
-        later = self.tail and replace(self.tail, first_try=self.tail.first_try + cycles)
-        return Timing(self.mean + cycles, self.p99 + cycles, f"{self.basis}; {basis}", later)
-
 
 @dataclass(frozen=True)
 class OperationCost:
     figures: Figures
     timings: dict[int, Timing]
-    """By the cycles that a multiplication takes. Empty if no call was timed."""
+    """The timing for each multiplier, by the cycles that a multiplication takes. Empty if no call was timed."""
 
 
 class Ram(NamedTuple):
@@ -76,7 +57,7 @@ class Ram(NamedTuple):
 
 @dataclass(frozen=True)
 class Cost:
-    """Of one implementation, built one way and measured in one place."""
+    """The costs of one implementation, built one way and measured in one place."""
 
     scheme: Scheme
     impl: str
@@ -98,7 +79,7 @@ class Cost:
         return f"{self.scheme.name}:{self.impl} {self.build}".rstrip()
 
     def sizes_of(self, operation: str) -> list[OperationCost]:
-        """One for each length of message, shortest first."""
+        """The operation's cost at each length of message, shortest first."""
         found = (item for item in self.operations if item.figures.operation == operation)
         return sorted(found, key=lambda item: item.figures.msg_bytes or 0)
 
@@ -106,11 +87,11 @@ class Cost:
         return next(iter(self.sizes_of(operation)), None)
 
     def timing(self, item: OperationCost | None) -> Timing | None:
-        """On the chip that was measured."""
+        """The operation's timing on the chip that was measured."""
         return item.timings.get(self.multiplier) if item else None
 
     def ram(self, figures: Figures) -> Ram | None:
-        """Of a device that does this operation alone."""
+        """The RAM that a device needs if it does only this operation."""
         if figures.stack_bytes is None:
             return None
         linked = link([(self, [figures.operation])])
@@ -121,9 +102,9 @@ class Cost:
 
 
 def link(needs: Sequence[tuple[Cost, Sequence[str]]]) -> Footprint | None:
-    """Of a program with only these operations, and the keys that they keep in flash. None for others' binaries.
+    """The size of a program with only these operations, and the keys that they keep in flash.
 
-    A run with no link for each operation has only the sizes of whole schemes.
+    None for someone else's binary. If the run did not link each operation alone, whole schemes are counted.
     """
     images = [
         (cost.image, [name for name in names if name in cost.scheme.operations]) for cost, names in needs if cost.image
@@ -144,44 +125,13 @@ def link(needs: Sequence[tuple[Cost, Sequence[str]]]) -> Footprint | None:
     return code._replace(flash_bytes=code.flash_bytes + sum(keys.values()))
 
 
-def field_bytes(scheme: Scheme, field: Field, msg_bytes: int | None) -> int:
-    """The room that a field takes beside a message of this length."""
-    grows = field.name == "msg" or (scheme.kind, field.name) == ("aead", "ct")
-    if field.max_bytes is None or (grows and field.min_bytes != field.max_bytes):
-        return field.min_bytes + (msg_bytes or 0)
-    return field.max_bytes
-
-
-def buffer_bytes(scheme: Scheme, name: str, msg_bytes: int | None) -> int:
-    """A very large key, or a long message such as a firmware image, is read where it lies in flash."""
-    operation = scheme.operations[name]
-    inputs = (
-        size
-        for field in operation.inputs
-        if field.name not in _NOT_BUFFERED
-        and (size := field_bytes(scheme, field, msg_bytes))
-        <= (DEFAULT_MESSAGE_BYTES if field.name == "msg" else MOST_SRAM_INPUT_BYTES)
-    )
-    return sum(inputs) + sum(field_bytes(scheme, field, msg_bytes) for field in operation.outputs)
-
-
-def wire_bytes(scheme: Scheme, operations: Iterable[str], msg_bytes: int | None = None) -> dict[str, int]:
-    """What the operations send or receive. A verifier has its public key from the factory."""
-    return {
-        field.name: field_bytes(scheme, field, msg_bytes)
-        for operation in (scheme.all_operations[name] for name in operations)
-        for field in (*operation.inputs, *operation.outputs)
-        if field.name in _SENT and (operation.name, field.name) != ("verify", "pk")
-    }
-
-
 def of_run(run: Run, rows: Sequence[tuple[Figures, list[Sample]]] | None = None) -> list[Cost]:
     """`rows` are the run's summary, for a caller that has it already."""
     record, builds, conditions = run.record, build_labels(run), _conditions(run.record)
     schemes = record.schemes or {item.scheme.name: item.scheme for item in catalog.load()}
     images = {image.name: image for image in record.images}
     multiplier = record.timing_model.multiply_cycles if record.timing_model else 1
-    found: dict[tuple[str, str, str], Cost] = {}
+    found: dict[RowKey, Cost] = {}
     for figures, samples in summarise_with_samples(run) if rows is None else rows:
         scheme, image = schemes.get(figures.scheme), images.get(figures.image)
         if scheme is None or figures.operation not in scheme.all_operations:
@@ -200,15 +150,15 @@ def of_run(run: Run, rows: Sequence[tuple[Figures, list[Sample]]] | None = None)
             conditions=conditions,
             finished=record.complete or figures.image in record.checks,
         )
-        cost = found.setdefault((figures.scheme, figures.impl, figures.image), cost)
-        cost.operations.append(OperationCost(figures, _timings(figures, samples, multiplier)))
+        cost = found.setdefault(figures.key.whole_image, cost)
+        cost.operations.append(OperationCost(figures, by_multiplier(figures, samples, multiplier)))
     return list(found.values())
 
 
 def joined(costs: Iterable[Cost]) -> list[Cost]:
-    """Makes one of the same build in several runs, such as one for each length of message.
+    """Merges the costs of the same build from several runs, such as a run for each length of message.
 
-    Later figures win, and those of code that has since changed are dropped."""
+    Later figures replace earlier ones. If the code changed between the runs, all the earlier ones are dropped."""
     found: dict[tuple[object, ...], Cost] = {}
     for cost in costs:
         build = cost.image and cost.image.settings.as_options()
@@ -230,21 +180,21 @@ def joined(costs: Iterable[Cost]) -> list[Cost]:
 
 
 def _is_other_code(old: ImageRecord | None, new: ImageRecord | None) -> bool:
-    """Room for a longer message changes the image too, but not what it links."""
+    """Whether the code differs. Room for a longer message changes the hash too, so then the linked parts decide."""
     if old is None or new is None:
         return False
     return old.sha256 != new.sha256 if old.settings == new.settings else old.parts != new.parts
 
 
 def by_kind(table: Sequence[Cost]) -> dict[str, list[Cost]]:
-    """By the kind's title."""
+    """Groups the costs under the title of each kind of scheme."""
     titles = [KINDS.get(cost.scheme.kind, "Kernels and other operations") for cost in table]
     order = [name for name in dict.fromkeys([*KINDS.values(), *titles]) if name in titles]
     return {name: [cost for cost, its in zip(table, titles, strict=True) if its == name] for name in order}
 
 
 def _told_apart(cost: Cost, table: Sequence[Cost]) -> str:
-    """Its conditions, and whatever differs among the rows of its implementation."""
+    """A label with the cost's conditions, and each trait in which its implementation's other rows differ."""
 
     def traits(item: Cost) -> tuple[str, ...]:
         build = item.image.settings.as_options() if item.image else ""
@@ -256,36 +206,10 @@ def _told_apart(cost: Cost, table: Sequence[Cost]) -> str:
 
 
 def _conditions(record: RunRecord) -> str:
-    model, words = record.timing_model, ["--cache cold"] * bool(record.campaign and record.campaign.cache == "cold")
+    model = record.timing_model
+    words = ["--cache cold"] if record.campaign and record.campaign.cache == "cold" else []
     if model and model.flash_wait_states is not None:
         words.append(f"--flash-wait-states {model.flash_wait_states}")
     elif model and model.fitted_to:
         words.append("calibrated")
     return " ".join(words)
-
-
-def _timings(figures: Figures, samples: Sequence[Sample], multiplier: int) -> dict[int, Timing]:
-    if figures.mean is None:
-        return {}
-    timed = [sample for sample in samples if sample.cycles is not None]
-    if not timed:
-        return {multiplier: Timing(figures.mean, figures.most or figures.mean, f"the slowest of {figures.n} calls")}
-    counted = all(sample.multiplies is not None for sample in timed)
-    return {
-        other: _timing(
-            [replace(item, cycles=(item.cycles or 0) + (other - multiplier) * (item.multiplies or 0)) for item in timed]
-        )
-        for other in (MULTIPLIERS if counted else (multiplier,))
-    }
-
-
-def _timing(samples: Sequence[Sample]) -> Timing:
-    if model := tail.fit(samples):
-        return Timing(model.mean, model.percentile(99), "computed from the rejections", model)
-    cycles = [sample.cycles or 0 for sample in samples]
-    mean = statistics.fmean(cycles)
-    if (p99 := stats.percentile(cycles, 99)) is not None:
-        return Timing(mean, p99, f"of {len(cycles)} calls")
-    if len(cycles) == 1:
-        return Timing(mean, mean, "one call")
-    return Timing(mean, max(*cycles, stats.prediction_bound(cycles, 99)), f"predicted from {len(cycles)} calls")

@@ -1,29 +1,32 @@
 """An operation's time for a message of any length, from the lengths that were measured."""
 
-from pqpico.analysis.statistics.costs import Cost, OperationCost, Timing
+from pqpico.analysis.statistics.costs import Cost, OperationCost
+from pqpico.analysis.statistics.timings import Timing
 from pqpico.catalog import Scheme
 
 _SIGNING_PASSES = {"sphincs": 2, "slh-dsa": 2}
 """These hash the message once for its randomiser and once for its digest (FIPS 205, algorithm 19). Others do once."""
 
 _LEAST_SPAN_BYTES = 64 * 1024
-"""Over less, a verification's luck with its hash chains can outweigh the hashing of the message."""
+"""Hash-based verification varies with its input. Between lengths closer than this, that could hide the slope."""
 
 
 def takes_any_length(scheme: Scheme, operation: str) -> bool:
-    """RSA encryption's message varies too, but is one block whatever its length."""
+    """Whether the time grows with the message. RSA encryption's does not: any length makes one block."""
     field = scheme.all_operations[operation].message
     return scheme.kind != "encryption" and field is not None and field.min_bytes != field.max_bytes
 
 
 def takes_a_digest(cost: Cost) -> bool:
-    """ECDSA's caller hashes the message."""
+    """Whether the scheme signs a digest, so that its caller must hash the message, as with ECDSA."""
     fields = (operation.input("msg") for operation in cost.scheme.operations.values())
     return cost.scheme.kind == "signature" and any(field and field.min_bytes == field.max_bytes for field in fields)
 
 
 def cycles_a_byte(cost: Cost, operation: str, multiplier: int) -> float | None:
-    """The slope from the shortest message that was timed to the longest. Signing takes verification's."""
+    """The slope from the shortest message that was timed to the longest.
+
+    Signing varies too much to show a slope, so it is given verification's, once for each pass over the message."""
     is_signature = cost.scheme.kind == "signature"
     if is_signature and operation == "sign":
         passes = next((n for name, n in _SIGNING_PASSES.items() if cost.scheme.name.startswith(name)), 1)

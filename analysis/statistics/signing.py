@@ -19,10 +19,10 @@ _CLUSTER_WIDTH = 1.025
 """The three cheapest outcomes lie 5% or more apart, and each varies by about 1%."""
 
 _MOST_FIRST_TRIES = 0.6
-"""About a quarter succeed at once. A far larger share is one input signed again and again, at any number of tries."""
+"""About a quarter succeed at once. A far larger share means that one input was signed repeatedly."""
 
 _PLAUSIBLE_STEP_RATIO = (1.05, 1.6)
-"""An r failure costs one more product than a z failure. Nearer 2, a cluster is missing from the sample."""
+"""An r failure costs one more product than a z failure. A ratio near 2 means that a cluster is missing."""
 
 
 class Costs(NamedTuple):
@@ -36,14 +36,14 @@ def loops(scheme: str, operation: str) -> bool:
 
 
 def costs(samples: Sequence[Sample]) -> Costs:
-    """In cycles. What the samples cannot show is None."""
+    """The cycles of a first try and of each kind of failed try. Those that the samples cannot show are None."""
     if all(sample.rejections for sample in samples):
         return _by_regression([sample for sample in samples if "h" not in sample.rejections])
     return _by_clusters(sorted(sample.cycles or 0 for sample in samples))
 
 
 def _by_regression(samples: Sequence[Sample]) -> Costs:
-    """The oracle has said how many tries of each kind failed."""
+    """For samples in which the oracle has counted the failed tries of each kind."""
     counts = np.array([[1, sample.rejections.count("z"), sample.rejections.count("r")] for sample in samples])
     at_once = [sample.cycles or 0 for sample in samples if sample.rejections == "none"]
     first_try = statistics.median(at_once) if at_once else None

@@ -17,7 +17,7 @@ class Interval(NamedTuple):
 
 
 class Estimate(NamedTuple):
-    """Of a mean. One call gives no idea of the spread, and has no degrees of freedom."""
+    """An estimate of a mean. With one call the spread is unknown, and there are no degrees of freedom."""
 
     value: float
     standard_error: float
@@ -29,7 +29,7 @@ class Estimate(NamedTuple):
         return Estimate(statistics.fmean(values), error, len(values) - 1)
 
     def interval(self) -> Interval | None:
-        """Student's, two-sided."""
+        """The two-sided confidence interval, by Student's t."""
         if not self.freedom:
             return None
         half = _t_quantile(self.freedom, (1 + CONFIDENCE) / 2) * self.standard_error
@@ -47,14 +47,14 @@ def percentile(values: Sequence[float], percent: float) -> float | None:
 
 
 def median_interval(values: Sequence[float]) -> Interval | None:
-    """From the order statistics, so for any distribution. It takes six calls."""
+    """The median's confidence interval, from the order statistics, so for any distribution. It needs six calls."""
     ordered, n = sorted(values), len(values)
     outside = sum(special.bdtr(count, n, 0.5) <= (1 - CONFIDENCE) / 2 for count in range(n))
     return Interval(ordered[outside - 1], ordered[n - outside]) if outside else None
 
 
 def prediction_bound(values: Sequence[float], percent: float) -> float:
-    """What one more call stays under with this probability, if calls are normal. It takes two calls."""
+    """The bound that the next call stays under with this probability, if times are normal. It needs two calls."""
     spread = statistics.stdev(values) * math.sqrt(1 + 1 / len(values))
     return statistics.fmean(values) + _t_quantile(len(values) - 1, percent / 100) * spread
 

@@ -1,20 +1,18 @@
 """A run's figures, one row for each operation. Images, message sizes and cache states are never pooled."""
 
-import math
-import statistics
-from collections import defaultdict, deque
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
 from pathlib import Path
 
 import pandas as pd
 
 from pqpico import csv_reading, units
 from pqpico.analysis.statistics import signing, stats
+from pqpico.analysis.statistics.figures import Figures
 from pqpico.files import read_text
 from pqpico.runs.folder import Run
+from pqpico.runs.key import RowKey
 from pqpico.runs.record import Misfit
-from pqpico.runs.samples import DOES_NOT_FIT, OK, Sample
+from pqpico.runs.samples import DOES_NOT_FIT, OK, Sample, grouped, to_frame
 
 _SUMMARY_FILE = "summary.csv"
 _MEASURED = (
@@ -27,74 +25,6 @@ _MEASURED = (
     "rom_instructions",
     "divisions",
 )
-_TEXT = ("scheme", "impl", "image", "operation", "cache", "failure", "need")
-
-
-@dataclass(frozen=True)
-class Figures:
-    """Cycles, unless the name says otherwise. What is not known is None."""
-
-    scheme: str
-    impl: str
-    image: str
-    operation: str
-    msg_bytes: int | None
-    cache: str
-    n: int
-    failure: str = ""
-    """The status of a call that failed. The operation then has no figures at all."""
-    median: float | None = None
-    mean: float | None = None
-    sd: float | None = None
-    least: float | None = None
-    most: float | None = None
-    first_try: float | None = None
-    z_step: float | None = None
-    r_step: float | None = None
-    instructions: float | None = None
-    xip_misses: float | None = None
-    stack_bytes: float | None = None
-    heap_bytes: float | None = None
-    rom_instructions: float | None = None
-    divisions: float | None = None
-    low_percent: float | None = None
-    """With high_percent: how far the model's open parameters could move the cycles."""
-    high_percent: float | None = None
-    p95: float | None = None
-    """With p99: None where n is too small to support it."""
-    p99: float | None = None
-    mean_low: float | None = None
-    """With mean_high: the 95% interval of the mean."""
-    mean_high: float | None = None
-    median_low: float | None = None
-    """With median_high: the 95% interval of the median."""
-    median_high: float | None = None
-    stall_cycles: float | None = None
-    need: str = ""
-    """The memory that an operation would need, if it does not fit."""
-
-    @property
-    def stalled_percent(self) -> float | None:
-        return None if self.stall_cycles is None or not self.median else 100 * self.stall_cycles / self.median
-
-    @property
-    def cv_percent(self) -> float | None:
-        return None if self.sd is None or not self.mean else 100 * self.sd / self.mean
-
-    def estimate(self) -> stats.Estimate:
-        """Of the mean. There must be a timed call."""
-        return stats.Estimate(self.mean or 0, (self.sd or 0) / math.sqrt(self.n), self.n - 1)
-
-    @property
-    def leans_on(self) -> str:
-        """What the operation uses that only the RP2040 has. A projection keeps it, and the other chip cannot."""
-        parts = []
-        if self.rom_instructions and self.instructions:
-            share = 100 * self.rom_instructions / self.instructions
-            parts.append(f"boot ROM ({f'{share:.1f}' if share >= 0.1 else '<0.1'}% of instructions)")
-        if self.divisions:
-            parts.append(f"divider ({self.divisions:,.0f} divisions)")
-        return ", ".join(parts)
 
 
 def summarise(run: Run) -> list[Figures]:
@@ -102,7 +32,7 @@ def summarise(run: Run) -> list[Figures]:
 
 
 def summarise_with_samples(run: Run) -> list[tuple[Figures, list[Sample]]]:
-    """A run of published summary figures has them in a file of their own, and no samples."""
+    """Each row with the calls behind it. The paper's run has no calls: its figures are in summary.csv."""
     samples = run.samples()
     if run.record.source == "imported" and not samples and (path := run.path / _SUMMARY_FILE).exists():
         return [(figures, []) for figures in _read_summary(path)]
@@ -110,38 +40,14 @@ def summarise_with_samples(run: Run) -> list[tuple[Figures, list[Sample]]]:
 
 
 def _read_summary(path: Path) -> list[Figures]:
-    found: dict[tuple[object, ...], Figures] = {}
+    found: dict[RowKey, Figures] = {}
     for row in csv_reading.rows(path, read_text(path), ("scheme", "impl", "operation", "n")):
-        figures = _parse(row)
-        key = (figures.scheme, figures.impl, figures.image, figures.operation, figures.msg_bytes, figures.cache)
-        if found.setdefault(key, figures) is not figures:
+        figures = Figures(**row.values_for(Figures))
+        if found.setdefault(figures.key, figures) is not figures:
             raise row.error(f"{figures.scheme} {figures.operation} is there twice")
         if figures.n is None or (figures.n and not figures.failure and None in (figures.median, figures.mean)):
             raise row.error("n, median or mean is empty")
     return list(found.values())
-
-
-def grouped(samples: Sequence[Sample]) -> dict[tuple[object, ...], list[Sample]]:
-    groups: dict[tuple[object, ...], list[Sample]] = defaultdict(list)
-    for sample in samples:
-        groups[sample.group].append(sample)
-    return groups
-
-
-def pair(first: Sequence[Sample], second: Sequence[Sample]) -> list[tuple[Sample, Sample]]:
-    """The timed calls on the same inputs. Where inputs repeat, each call still has one partner, in order."""
-    waiting: dict[str, deque[Sample]] = defaultdict(deque)
-    for sample in second:
-        if sample.input_sha256 and sample.cycles:
-            waiting[sample.input_sha256].append(sample)
-    return [
-        (item, waiting[item.input_sha256].popleft()) for item in first if item.cycles and waiting[item.input_sha256]
-    ]
-
-
-def mean_cycles(pairs: Sequence[tuple[Sample, Sample]]) -> tuple[float, float]:
-    first, second = (statistics.fmean(item.cycles or 0 for item in side) for side in zip(*pairs, strict=True))
-    return first, second
 
 
 def _figures(samples: list[Sample], misfits: Sequence[Misfit]) -> Figures:
@@ -152,11 +58,11 @@ def _figures(samples: list[Sample], misfits: Sequence[Misfit]) -> Figures:
         needs = (
             f"at least {units.show_bytes(item.needed_bytes)} of {item.memory.replace('sram', 'SRAM')}"
             for item in misfits
-            if failure == DOES_NOT_FIT and (item.scheme, item.impl, item.image, item.operation) == key[:4]
+            if failure == DOES_NOT_FIT and item.key == key.whole_operation
         )
         return Figures(*key, n=len(timed), failure=failure, need=next(needs, ""))
 
-    frame = pd.DataFrame({name: [getattr(sample, name) for sample in samples] for name in _MEASURED}, dtype="float64")
+    frame = to_frame(samples, _MEASURED).astype("float64")
     medians, most = (_known(frame.agg(name)) for name in ("median", "max"))
     of_cycles = _known(frame["cycles"].agg(["mean", "std", "min"]))
     cycles = frame["cycles"].dropna().tolist()
@@ -199,16 +105,3 @@ def _figures(samples: list[Sample], misfits: Sequence[Misfit]) -> Figures:
 
 def _known(values: "pd.Series[float]") -> dict[object, float | None]:
     return {name: None if pd.isna(value) else float(value) for name, value in values.items()}
-
-
-def _parse(row: csv_reading.Row) -> Figures:
-    def cell(name: str) -> object:
-        return (
-            row.cells.get(name, "")
-            if name in _TEXT
-            else row.integer(name)
-            if name in ("n", "msg_bytes")
-            else row.number(name)
-        )
-
-    return Figures(**{field.name: cell(field.name) for field in fields(Figures)})  # type: ignore[arg-type]

@@ -48,7 +48,7 @@ _PARAMETERS = {
 
 
 class Chances(NamedTuple):
-    """That a try fails on the response, else on the low bits, else on the hint, or succeeds."""
+    """The chances that a try fails on the response, else on the low bits, else on the hint, or succeeds."""
 
     z: float
     r: float
@@ -58,7 +58,7 @@ class Chances(NamedTuple):
 
 @cache
 def chances(scheme: str) -> Chances:
-    """Of the checks in FIPS 204's algorithm 7, lines 23 and 28."""
+    """The chances of failing the checks in FIPS 204's algorithm 7, lines 23 and 28."""
     p = _PARAMETERS[scheme]
     z_passes = ((2 * (p.gamma1 - p.beta) - 1) / (2 * p.gamma1)) ** (_DEGREE * p.l)
     low_values = 2 * (p.gamma2 - p.beta) - 1
@@ -74,7 +74,7 @@ def chances(scheme: str) -> Chances:
 
 @dataclass(frozen=True)
 class Tail:
-    """In cycles."""
+    """The distribution of an implementation's signing time, in cycles."""
 
     scheme: str
     first_try: float
@@ -90,9 +90,10 @@ class Tail:
 
     @property
     def setup(self) -> float | None:
-        """Done once for a signature. A try that fails on the hint has done all the work of one that succeeds.
+        """The work that is done once for a signature, however many tries it takes.
 
-        None if `h_step` is only a guess, which is good enough for the distribution but not for this."""
+        A try that fails on the hint costs as much as one that succeeds, so this is `first_try` less `h_step`.
+        None if `h_step` is only a guess."""
         is_known = self.saw_hint_fail or self.try_sd < _EVEN_TRIES * self.r_step
         return self.first_try - self.h_step if is_known else None
 
@@ -122,7 +123,7 @@ class Tail:
 
 
 def fit(samples: Sequence[Sample]) -> Tail | None:
-    """By least squares on the oracle's count of each kind of failure. None if the samples cannot show the costs."""
+    """Fits each kind of failure's cost to the oracle's counts, by least squares. None if the samples are too few."""
     if len(samples) < _LEAST_SIGNATURES or not all(sample.rejections and sample.cycles for sample in samples):
         return None
     if (scheme := samples[0].scheme) not in _PARAMETERS:
@@ -146,7 +147,7 @@ def fit(samples: Sequence[Sample]) -> Tail | None:
 
 
 def _mean_counts(scheme: str) -> NDArray[np.float64]:
-    """For each signature: one success, and so many failures of each kind."""
+    """The expected tries for one signature: the success, and then the failures of each kind."""
     *failures, success = chances(scheme)
     return np.array([1, *(failure / success for failure in failures)])
 

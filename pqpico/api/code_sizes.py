@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from pqpico import cache
-from pqpico.analysis.judging import printed
 from pqpico.analysis.judging.claims import CodeSizes
+from pqpico.analysis.reading import printed
 from pqpico.build.compiling import TARGET, Unit, compile_unit
 from pqpico.build.objects import read_sections
 from pqpico.sources import pins, toolchain

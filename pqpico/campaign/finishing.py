@@ -21,7 +21,7 @@ from pqpico.runs.samples import DOES_NOT_FIT, Sample
 def finish(run: Run, robot_outputs: Sequence[Path]) -> None:
     record = run.record
     record.checks = {image.name: record.checks[image.name] for image in record.images}
-    record.does_not_fit.sort(key=lambda misfit: (misfit.scheme, misfit.impl, misfit.image, misfit.operation))
+    record.does_not_fit.sort(key=lambda misfit: misfit.key)
     record.warnings = list(dict.fromkeys([*record.warnings, *_left_unchecked(record)]))
     run.replace_samples(_ordered_samples(run))
     _write_log(run, robot_outputs)
@@ -44,7 +44,7 @@ def _ordered_samples(run: Run) -> list[Sample]:
     order = [
         (image.name, operation) for image in record.images for operation in record.schemes[image.scheme].operations
     ]
-    unfit = {(misfit.image, misfit.operation) for misfit in record.does_not_fit}
+    unfit = {misfit.key for misfit in record.does_not_fit}
 
     def place(sample: Sample) -> tuple[int, int, int]:
         size = 0 if campaign.messages else sample.msg_bytes or 0
@@ -55,7 +55,7 @@ def _ordered_samples(run: Run) -> list[Sample]:
             misfit.scheme, misfit.impl, misfit.image, misfit.operation, None, campaign.cache, 1, "", DOES_NOT_FIT
         )
 
-    timed = [sample for sample in run.samples() if (sample.image, sample.operation) not in unfit]
+    timed = [sample for sample in run.samples() if sample.group.whole_operation not in unfit]
     linked = set(map(str, record.images))
     shown = (misfit for misfit in record.does_not_fit if misfit.image or str(misfit) not in linked)
     return [*sorted(timed, key=place), *dict.fromkeys(map(row, shown))]

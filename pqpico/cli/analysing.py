@@ -15,7 +15,8 @@ from pqpico.errors import CheckError, InputError
 from pqpico.table import Table
 
 if TYPE_CHECKING:
-    from pqpico.analysis.judging.reconcile import Reconciliation, Row, Step
+    from pqpico.analysis.judging.cycle_errors import Row, Step
+    from pqpico.analysis.judging.reconcile import Reconciliation
 
 
 def report(

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from pqpico.analysis.judging.reconcile import reconcile
 from pqpico.analysis.presenting import report
 from pqpico.analysis.reading.runs import build_labels
-from pqpico.analysis.statistics.summary import Figures
+from pqpico.analysis.statistics.figures import Figures
 from pqpico.campaign import runner
 from pqpico.campaign.job import TargetSpec
 from pqpico.cli import output

@@ -35,6 +35,7 @@ def compare(
 ) -> None:
     """Fail if cycles, stack, heap, static RAM or flash got worse. Prints Markdown."""
     from pqpico.analysis.judging import compare as analysis
+    from pqpico.analysis.judging.changes import METRICS
     from pqpico.analysis.presenting import compare_markdown
     from pqpico.analysis.reading.runs import open_run
     from pqpico.analysis.statistics.summary import summarise
@@ -45,7 +46,7 @@ def compare(
         raise InputError("Name two runs, OLD and NEW, or one run and --baseline-impl.")
     runs = [open_run(name) for name in (old, new) if name is not None]
     chosen = only and selection.choose_all(only, [(row.scheme, row.impl) for run in runs for row in summarise(run)])
-    metrics = [name for name in analysis.METRICS if not metric or name in metric]
+    metrics = [name for name in METRICS if not metric or name in metric]
     if baseline_impl is None:
         result = analysis.compare(runs[0], runs[1], tolerance, chosen or None, metrics)
     else:

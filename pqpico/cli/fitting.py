@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from pqpico import limits, links, units
+from pqpico.analysis.judging import needs
 from pqpico.cli import options as o
 from pqpico.cli import output
 from pqpico.cli.device import Current, Voltage, positive, supply
@@ -77,10 +78,10 @@ def fit(
         supply=supply(voltage, current),
     )
     table = shipped.costs_of(names or ())
-    chosen = analysis.only(table, only) if only else table
-    choices = [analysis.with_need(chosen, text) for text in need or ()]
+    chosen = needs.only(table, only) if only else table
+    choices = [needs.with_need(chosen, text) for text in need or ()]
     answers = analysis.answers(
-        choices or [analysis.with_operations(chosen, analysis.operation_names(operation or ()))], device, table
+        choices or [needs.with_operations(chosen, needs.operation_names(operation or ()))], device, table
     )
 
     if as_json:

@@ -16,7 +16,7 @@ from pqpico.images.settings import BuildSettings
 from pqpico.table import Table
 
 if TYPE_CHECKING:
-    from pqpico.analysis.statistics.summary import Figures
+    from pqpico.analysis.statistics.figures import Figures
     from pqpico.runs.folder import Run
 
 

@@ -1,8 +1,9 @@
-"""Holds samples.csv against run.json, so that no row is lost, added or emptied unnoticed."""
+"""Checks samples.csv against run.json, so that no row is lost, added or emptied unnoticed."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from pqpico.runs.key import RowKey
 from pqpico.runs.record import RunRecord
 from pqpico.runs.samples import DOES_NOT_FIT, OK, Sample
 
@@ -20,7 +21,7 @@ def discrepancies(samples: Sequence[Sample], record: RunRecord) -> Iterator[str]
         yield f"it has {len(samples):,} rows, and {record.imported_rows:,} were imported"
     # Only a run that pqpico measured says what it planned.
     if any(checks.cases for checks in record.checks.values()):
-        yield from _strangers(samples, record)
+        yield from _unplanned(samples, record)
         for sample in timed:
             yield from (f"{sample} has no {name}" for name in _ALWAYS_MEASURED if _is_blank(sample, name))
         if record.complete:
@@ -38,16 +39,16 @@ def _is_blank(sample: Sample, name: str) -> bool:
     return getattr(sample, name) in (None, "")
 
 
-def _strangers(samples: Sequence[Sample], record: RunRecord) -> Iterator[str]:
-    """Rows of calls that the run never planned."""
+def _unplanned(samples: Sequence[Sample], record: RunRecord) -> Iterator[str]:
+    """Yields a clause for each row of a call that the run never planned."""
     known = {
-        (image.scheme, image.impl, image.name, operation)
+        RowKey(image.scheme, image.impl, image.name, operation)
         for image in record.images
         if image.scheme in record.schemes
         for operation in record.schemes[image.scheme].operations
     }
     for sample in samples:
-        if sample.status != DOES_NOT_FIT and sample.group[:4] not in known:
+        if sample.status != DOES_NOT_FIT and sample.group.whole_operation not in known:
             yield f"run.json has no such image or operation as {sample} in {sample.image!r}"
 
 
@@ -69,21 +70,21 @@ def _miscounts(timed: Sequence[Sample], record: RunRecord) -> Iterator[str]:
 
 
 def _gaps(samples: Sequence[Sample]) -> Iterator[str]:
-    """An operation's runs count from 1. A list of messages spreads them over several lengths."""
-    runs: dict[tuple[str, str], set[int]] = defaultdict(set)
+    """An operation's runs count from 1, across all its message sizes, so a missing number is a lost row."""
+    runs: dict[RowKey, set[int]] = defaultdict(set)
     for sample in samples:
-        runs[sample.image, sample.operation].add(sample.run)
-    for (image, operation), numbers in runs.items():
+        runs[sample.group.whole_operation].add(sample.run)
+    for key, numbers in runs.items():
         if missing := set(range(1, len(numbers) + 1)) - numbers:
-            yield f"it lacks run {min(missing)} of {operation} in {image}"
+            yield f"it lacks run {min(missing)} of {key.operation} in {key.image}"
 
 
 def _unmatched_misfits(samples: Sequence[Sample], record: RunRecord) -> Iterator[str]:
-    misfits = {(item.scheme, item.impl, item.image, item.operation): item for item in record.does_not_fit}
+    misfits = {item.key: item for item in record.does_not_fit}
     for sample in samples:
-        if (sample.status == DOES_NOT_FIT) != (sample.group[:4] in misfits):
+        if (sample.status == DOES_NOT_FIT) != (sample.group.whole_operation in misfits):
             yield f"it and run.json disagree on whether {sample.scheme}:{sample.impl} {sample.operation} fits"
-    present, linked = {sample.group[:4] for sample in samples}, set(map(str, record.images))
+    present, linked = {sample.group.whole_operation for sample in samples}, set(map(str, record.images))
     for key, misfit in misfits.items():
         # A sweep's build that could not be linked has no row.
         if key not in present and (misfit.image or str(misfit) not in linked):

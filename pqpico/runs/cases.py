@@ -32,13 +32,13 @@ class Case(Frozen):
     expected: Values | None = None
     """None where there are many right answers, and the oracle must judge the one given."""
     key_pair: Values = Field(default_factory=dict)
-    """What the oracle needs for that, beyond the inputs. In the NIST KAT, what the host's steps gave."""
+    """Keys that the oracle needs to judge the answer. In the NIST KAT, the outputs of the steps done on the host."""
     unlike: Values = Field(default_factory=dict)
-    """Inputs that must be rejected may instead give any outputs but these."""
+    """Outputs that the call must not give. A scheme may reject damaged inputs by giving any others."""
     in_flash: tuple[str, ...] = ()
     """The inputs that are too long for SRAM."""
     run: Annotated[int, limits.Limit(0, limits.RUNS.most).on_value] = 0
-    """From 1 if the call is timed. The one known answer of a very slow operation is."""
+    """Counted from 1 if the call is timed, and 0 if not. A very slow operation is timed on its one known answer."""
     rejections: str | None = None
     simulated_cycles: Annotated[int, limits.Limit(0, limits.FIGURE.most).on_value] | None = None
     """In a replay on a board, what the call took in the simulator. It sets the deadline."""
@@ -113,7 +113,7 @@ def check_references(path: Path) -> None:
 
 
 def _lines(path: Path) -> Iterator[tuple[str, str]]:
-    """Each line, after the words that begin an error about it."""
+    """Yields the opening words for an error about each line, and the line."""
     try:
         with path.open("rb") as start:
             is_wide = start.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
@@ -16,6 +17,9 @@ from pqpico.runs import cases as inputs
 from pqpico.runs.cases import Case
 from pqpico.runs.record import FORMAT, RunRecord
 from pqpico.runs.samples import Sample
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 RUNS = Path("runs")
 LATEST = RUNS / "latest"
@@ -30,7 +34,7 @@ def now() -> str:
 
 def check_free(path: Path | None) -> None:
     if path is not None and path.exists() and (not path.is_dir() or any(path.iterdir())):
-        resumable = " To carry on with it, add --resume." * (path / "inputs").exists()
+        resumable = " To carry on with it, add --resume." if (path / "inputs").exists() else ""
         raise InputError(f"{path} is not empty, and results are never overwritten. Choose another --out.{resumable}")
 
 
@@ -38,6 +42,9 @@ class Run:
     def __init__(self, path: Path, record: RunRecord) -> None:
         self.path = path
         self.record = record
+
+    def __repr__(self) -> str:
+        return f"<Run {self.path}: {self.record.source}>"
 
     @staticmethod
     def create(
@@ -47,9 +54,9 @@ class Run:
         cases: Mapping[str, Iterable[Case]] | None = None,
         fill: "Callable[[Run], None] | None" = None,
     ) -> "Run":
-        """With no path, under runs/, where `latest` is then pointed at it. `fill` adds what else the run starts with.
+        """Makes the folder. With no path, it goes under runs/, and runs/latest is pointed at it.
 
-        If any of it cannot be written, nothing is left behind."""
+        `fill` may add further files. If any of it cannot be written, nothing is left behind."""
         check_free(path)
         was_there = path is not None and path.exists()
         try:
@@ -104,7 +111,7 @@ class Run:
 
     @staticmethod
     def to_resume(path: Path | None) -> "Run | None":
-        """With no path, the newest. None if nothing has been begun in that folder."""
+        """The run in that folder, or None if the folder is empty or missing. With no path, the newest run."""
         if path is None:
             return Run.open(LATEST)
         return Run.open(path) if path.is_dir() and any(path.iterdir()) else None
@@ -119,7 +126,7 @@ class Run:
         return list(self.stored_cases(scheme))
 
     def stored_cases(self, scheme: str) -> Iterable[Case]:
-        """Reads them one at a time, on each pass, and holds each to the scheme."""
+        """The scheme's cases, read from disk one at a time on each pass, and checked against the scheme."""
         if scheme not in self.record.schemes:
             raise InputError(f"{self.path / _RECORD} is damaged: {scheme} is not among its schemes.")
         return inputs.Stored(self._inputs(scheme), self.record.schemes[scheme])
@@ -135,8 +142,12 @@ class Run:
             raise InputError(f"{self.path / _SAMPLES} is damaged: {discrepancy}.")
         return found
 
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each sample, with the columns of samples.csv. A count that is not known is <NA>."""
+        return samples.to_frame(self.samples())
+
     def add_sample(self, sample: Sample) -> None:
-        """One write to a file opened for appending, so that several processes may do this at once."""
+        """Appends the row in one write, so that several processes may do this at once."""
         row = samples.to_csv([sample]).encode()
         with writing(self.path / _SAMPLES), (self.path / _SAMPLES).open("ab", buffering=0) as file:
             while row:  # a disk that is filling up takes part, and then raises
@@ -152,7 +163,8 @@ class Run:
 def _new_default_folder(record: RunRecord) -> Path:
     stem, count = record.created.replace(":", "").replace("-", ""), 1
     while True:
-        path = RUNS / f"{stem}{f'.{count}' * (count > 1)}-{record.source}"
+        name = stem if count == 1 else f"{stem}.{count}"
+        path = RUNS / f"{name}-{record.source}"
         try:
             path.mkdir(parents=True)
             return path

@@ -81,7 +81,7 @@ class Instruction(NamedTuple):
 
 class SourceFile(Frozen):
     path: str | None
-    """On the machine that made the profile."""
+    """Where the file is on the machine that made the profile."""
     lines: dict[int, str]
 
 
@@ -100,7 +100,7 @@ class Profile(Frozen):
     stall_cycles: int
     stack_bytes: int
     functions: list[Function]
-    """By falling self cycles."""
+    """Sorted by self cycles, most first."""
     groups: dict[str, int]
     deepest_stack: list[Frame]
     """Outermost first."""
@@ -133,7 +133,7 @@ class Profile(Frozen):
             raise InputError(f"{path} is not a profile saved with --save: {first_problem(error)}.") from error
 
     def summary(self) -> dict[str, object]:
-        """All but the bulk."""
+        """Every field but the call tree, the disassembly and the sources, which are large."""
         return self.model_dump(mode="json", exclude={"contexts", "code", "files"})
 
     def source_of(self, instruction: Instruction) -> str:
@@ -146,7 +146,7 @@ def profiles_in(run: Path) -> list[Profile]:
 
 
 def totals(contexts: Sequence[Context], own: Iterable[int]) -> list[int]:
-    """A figure of each context, with that of all its callees added."""
+    """Given a figure for each context alone, returns each with those of all its callees added."""
     sums = list(own)
     for index in reversed(range(len(contexts))):
         if contexts[index].parent >= 0:
@@ -164,5 +164,5 @@ def chain_of(contexts: Sequence[Context], index: int) -> list[Context]:
 
 
 def short_name(function: str) -> str:
-    """Without a namespace such as PQCLEAN_MLKEM768_CLEAN_."""
+    """The name without a namespace such as PQCLEAN_MLKEM768_CLEAN_."""
     return re.sub(r"^(?:[A-Z][A-Z0-9]*_){2,}(?=[a-z])", "", function)

@@ -1,4 +1,4 @@
-"""run.json."""
+"""run.json: what a run was asked to do, what it ran on, and how its checks went."""
 
 from typing import Literal
 
@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, PositiveFloat, PositiveInt
 from pqpico.catalog.model import CampaignName, Frozen, Scheme
 from pqpico.images.image import ImageRecord
 from pqpico.images.settings import BuildSettings
+from pqpico.runs.key import RowKey
 from pqpico.timing import TimingModel
 
 FORMAT = 1
@@ -25,7 +26,7 @@ class Campaign(Frozen):
     names_msg_bytes: bool = False
     """The user chose `msg_bytes`, so it also holds for the families that have lengths of their own."""
     messages: tuple[str, ...] = ()
-    """To be signed, in the place of seeded ones."""
+    """The user's own messages, which are signed instead of seeded ones."""
     cache: Literal["warm", "cold"] = "warm"
     timeout_s: float | None = None
 
@@ -60,14 +61,18 @@ class Misfit(Frozen):
     needed_bytes: int
     """A lower bound."""
     basis: Literal["stated", "linker", "overflow"]
-    """Who says so: the family.toml, of the scheme alone; or the linker or an overflow, of the whole image."""
+    """Where `needed_bytes` comes from. family.toml states it for the scheme alone; the others include the harness."""
     stack_bytes: int | None = None
     """How deep the stack was when it overflowed."""
     function: str | None = None
-    """Where it did, which tells a large frame from recursion without end."""
+    """The function in which the stack overflowed. It shows whether the cause is one large frame or recursion."""
 
     def __str__(self) -> str:
         return f"{self.scheme}:{self.impl}"
+
+    @property
+    def key(self) -> RowKey:
+        return RowKey(self.scheme, self.impl, self.image, self.operation)
 
     @property
     def sentence(self) -> str:
@@ -79,14 +84,14 @@ class Misfit(Frozen):
         }[self.basis]
         memory = self.memory.replace("sram", "SRAM")
         options = self.settings.as_options()
-        built = f" with {options}" * (options != BuildSettings().as_options())
+        built = "" if options == BuildSettings().as_options() else f" with {options}"
         need = f"at least {self.needed_bytes:,} bytes of {memory} ({how})"
         return f"{self} {self.operation} does not fit{built}: it needs {need}."
 
 
 class Shard(Frozen):
     index: int
-    """From 1."""
+    """Counted from 1."""
     count: int
     members: tuple[str, ...]
     """The whole campaign's implementations, in order."""
@@ -117,7 +122,7 @@ class BoardRecord(Frozen):
 
     @property
     def is_our_model(self) -> bool:
-        """By the unique ID that renode/peripherals/Ssi.cs gives its flash chip."""
+        """Whether the "board" is our simulator, whose flash chip has this unique ID."""
         return self.serial == b"SIMULATE".hex().upper()
 
 
@@ -135,7 +140,7 @@ class RunRecord(BaseModel):
     """The image of the timing probes, kept for a board to run."""
     schemes: dict[str, Scheme] = {}
     checks: dict[str, Checks] = {}
-    """By the image's name."""
+    """The checks of each image, by its name."""
     does_not_fit: list[Misfit] = []
     shard: Shard | None = None
     tools: dict[str, str] = {}

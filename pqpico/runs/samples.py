@@ -1,14 +1,19 @@
-"""samples.csv: a row for each timed call."""
+"""samples.csv, which has a line for each timed call. Nothing else parses that file."""
 
 import csv
 import io
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, fields
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pqpico import csv_reading
 from pqpico.files import read_text
+from pqpico.runs.key import RowKey
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 OK = "0"
 DOES_NOT_FIT = "does_not_fit"
@@ -16,7 +21,7 @@ DOES_NOT_FIT = "does_not_fit"
 
 @dataclass(frozen=True)
 class Sample:
-    """What the source cannot measure, or a failed call did not, is None."""
+    """One call. A figure is None if the source cannot measure it, or if the call failed before it was known."""
 
     scheme: str
     impl: str
@@ -43,13 +48,13 @@ class Sample:
     stall_cycles: int | None = None
 
     @property
-    def group(self) -> tuple[str, str, str, str, int | None, str]:
-        """Statistics pool the samples of one group, and no others."""
-        return self.scheme, self.impl, self.image, self.operation, self.msg_bytes, self.cache
+    def group(self) -> RowKey:
+        """The row of figures that this call counts towards."""
+        return RowKey(self.scheme, self.impl, self.image, self.operation, self.msg_bytes, self.cache)
 
     @property
     def is_stack_alone(self) -> bool:
-        """An imported stack figure, whose call was not timed."""
+        """Whether this is an imported stack figure, which has no time."""
         return self.run == 0 and self.cycles is None and self.stack_bytes is not None
 
     def __str__(self) -> str:
@@ -60,10 +65,29 @@ class Sample:
 COLUMNS = [field.name for field in fields(Sample)]
 HEADER = ",".join(COLUMNS) + "\n"
 
-_TEXT = {"scheme", "impl", "image", "operation", "cache", "input_sha256", "status", "rejections"}
 _REQUIRED = ("scheme", "impl", "operation", "run", "status", "cycles")
 _ADDED_LATER = ("rom_instructions", "divisions", "stall_cycles")
 """The earliest files of format 1 lack these columns."""
+
+
+_DTYPES: dict[object, str] = {str: "string", int: "int64", int | None: "Int64", float | None: "float64"}
+
+
+def grouped(samples: Iterable[Sample]) -> dict[RowKey, list[Sample]]:
+    groups: dict[RowKey, list[Sample]] = {}
+    for sample in samples:
+        groups.setdefault(sample.group, []).append(sample)
+    return groups
+
+
+def to_frame(samples: Sequence[Sample], columns: Sequence[str] = COLUMNS) -> "pd.DataFrame":
+    """Counts stay exact integers, with <NA> where they are not known."""
+    import pandas as pd  # here, since a campaign's workers read samples and should not wait for pandas
+
+    dtypes = {field.name: _DTYPES[field.type] for field in fields(Sample)}
+    return pd.DataFrame(
+        {name: pd.Series([getattr(sample, name) for sample in samples], dtype=dtypes[name]) for name in columns}
+    )
 
 
 def to_csv(samples: Iterable[Sample]) -> str:
@@ -77,20 +101,18 @@ def read(path: Path, unfinished: bool = False) -> list[Sample]:
     text = read_text(path)
     expected = [name for name in COLUMNS if name not in _ADDED_LATER]
     found: list[Sample] = []
-    lines: dict[tuple[object, ...], int] = {}
+    lines: dict[tuple[RowKey, int, bool], int] = {}
     for row in csv_reading.rows(path, text[: text.rfind("\n") + 1] if unfinished else text, _REQUIRED, expected):
         found.append(sample := _parse(row))
         # An imported stack figure is run 0, and so is the first timed call of a log that counts from 0.
-        call = (*sample.group, sample.run, sample.is_stack_alone)
+        call = (sample.group, sample.run, sample.is_stack_alone)
         if (first := lines.setdefault(call, row.line)) != row.line:
             raise row.error(f"{sample} is there twice, here and at line {first}")
     return found
 
 
 def _parse(row: csv_reading.Row) -> Sample:
-    values: dict[str, object] = {
-        name: row.cells.get(name, "") if name in _TEXT else row.integer(name) for name in COLUMNS if name != "time_us"
-    }
+    values = row.values_for(Sample, without=["time_us"])
     if values["status"] in ("0.0", "0,0"):  # as pandas or a spreadsheet saves a column of numbers
         values["status"] = OK
     for name in _REQUIRED:
@@ -106,7 +128,7 @@ def _parse(row: csv_reading.Row) -> Sample:
         time = math.nan
     if time is not None and not 0 <= time < math.inf:
         raise row.error(f"time_us is {time_us!r}, which is not a number of microseconds")
-    sample = Sample(**values, time_us=time)  # type: ignore[arg-type]
+    sample = Sample(**values, time_us=time)
     if sample.status == OK and sample.cycles is None and not sample.is_stack_alone:
         raise row.error("cycles is empty, though the call did not fail")
     return sample

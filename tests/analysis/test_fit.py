@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from pqpico import units
-from pqpico.analysis.judging import fit
+from pqpico.analysis.judging import fit, needs
 from pqpico.analysis.judging.fit import Device
 from pqpico.analysis.statistics import costs
 from pqpico.errors import InputError
@@ -50,7 +50,7 @@ def ask(run):
     table = costs.of_run(run)
 
     def ask(*needs, **limits):
-        return fit.answers([fit.with_need(table, need) for need in needs], Device(**limits), table)
+        return fit.answers([needs.with_need(table, need) for need in needs], Device(**limits), table)
 
     return ask
 
@@ -103,8 +103,8 @@ def test_a_firmware_image_costs_its_hash_and_no_ram(ask):
 
 
 def test_a_length_that_cannot_be_projected_is_not_guessed(run):
-    table = [replace(cost, operations=cost.sizes_of("verify")[:1]) for cost in fit.only(costs.of_run(run), ["*dsa*"])]
-    answers = fit.answers([fit.with_need(table, "sig:verify")], Device(msg_bytes=5000), table)
+    table = [replace(cost, operations=cost.sizes_of("verify")[:1]) for cost in needs.only(costs.of_run(run), ["*dsa*"])]
+    answers = fit.answers([needs.with_need(table, "sig:verify")], Device(msg_bytes=5000), table)
     assert [(answer.fits, "not timed on 5,000 bytes" in answer.reasons[0]) for answer in answers] == [(False, True)] * 2
 
 
@@ -112,7 +112,7 @@ def test_the_luck_of_a_few_signatures_is_taken_for_neither_a_tail_nor_a_slope(tm
     short, long = (calls(DSA, "sign", [MS + size] * 2, msg_bytes=size) for size in (128, 100_000))
     table = costs.of_run(make_run(tmp_path / "run", [DSA], short + long))
     for limits, reason in (({"deadline_s": 1}, "too few to compute its tail"), ({"msg_bytes": 5000}, "for a slope")):
-        (answer,) = fit.answers([fit.with_need(table, "sig:sign")], Device(**limits), table)
+        (answer,) = fit.answers([needs.with_need(table, "sig:sign")], Device(**limits), table)
         assert (answer.fits, answer.p99_ms, reason in answer.reasons[0]) == (False, None, True)
 
 
@@ -144,7 +144,7 @@ def test_runs_of_one_build_are_joined_but_never_across_a_change_of_code(tmp_path
 
 def test_what_failed_its_checks_or_was_not_measured_never_fits(tmp_path):
     table = costs.of_run(make_run(tmp_path / "run", [KEM], calls(KEM, "keygen", [9]), failing=[KEM]))
-    (answer,) = fit.answers([fit.with_operations(table, ["keygen", "encaps"])], Device(), table)
+    (answer,) = fit.answers([needs.with_operations(table, ["keygen", "encaps"])], Device(), table)
     assert answer.reasons == ["encaps was not measured", "ml-kem-512:clean failed its checks"]
 
 

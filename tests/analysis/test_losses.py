@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from pqpico.analysis.judging import fit
+from pqpico.analysis.judging import fit, needs
 from pqpico.analysis.judging.compare import compare, compare_implementations
 from pqpico.analysis.reading.runs import open_run
 from pqpico.analysis.statistics import costs
@@ -140,7 +140,7 @@ def test_a_replay_that_lacks_calls_does_not_reconcile(tmp_path, samples, complet
 
 def reasons(run, device):
     table = costs.of_run(run)
-    return fit.answers([fit.with_operations(table, ["keygen", "verify"])], device, table)[0].reasons
+    return fit.answers([needs.with_operations(table, ["keygen", "verify"])], device, table)[0].reasons
 
 
 def test_an_operation_with_no_time_meets_no_deadline(tmp_path):

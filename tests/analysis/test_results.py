@@ -8,8 +8,10 @@ import numpy as np
 import pytest
 
 from pqpico import catalog
-from pqpico.analysis.judging import claims, printed
+from pqpico.analysis.judging import claims
+from pqpico.analysis.judging.counterparts import counterparts
 from pqpico.analysis.presenting import headlines, results_page
+from pqpico.analysis.reading import printed
 from pqpico.analysis.reading.runs import open_run
 from pqpico.analysis.statistics import gains, shipped
 from pqpico.analysis.statistics.summary import summarise
@@ -128,7 +130,7 @@ def test_a_point_is_not_confirmed_by_figures_that_contradict_it():
     def at_133_mhz(item):
         return replace(item, figures=replace(item.figures, mean=item.figures.mean * 133 / 125, heap_bytes=0))
 
-    ours = printed.counterparts(RESULTS.costs).values()
+    ours = counterparts(RESULTS.costs).values()
     table = [replace(cost, operations=list(map(at_133_mhz, cost.operations))) for cost in ours]
     sizes = {"O3": {"ml-kem-512": 1}, "Os": {"ml-kem-512": 5222}}
     assert [item.topic for item in claims.findings(table, sizes) if item.confirmed is False] == [

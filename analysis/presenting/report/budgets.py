@@ -7,6 +7,7 @@ from pqpico.analysis.presenting.report import charts, tables
 from pqpico.analysis.presenting.report.blocks import Block, Figure, Heading, Notes
 from pqpico.analysis.presenting.report.contents import Contents, operation_title
 from pqpico.analysis.statistics import costs
+from pqpico.analysis.statistics.sizes import wire_bytes
 from pqpico.table import Table, number, significant
 
 _SENT = {"pk": "public key", "ct": "ciphertext", "sig": "signature"}
@@ -45,7 +46,7 @@ def wire(contents: Contents) -> Iterator[Block]:
     rows: list[Sequence[str]] = []
     for scheme in schemes.values():
         if scheme.kind in ("kem", "signature", "key_agreement", "encryption"):
-            for name, size in costs.wire_bytes(scheme, scheme.all_operations).items():
+            for name, size in wire_bytes(scheme, scheme.all_operations).items():
                 frames = (number(links.frames(size, payload)) for payload in links.LINKS.values())
                 rows.append((scheme.name, _SENT[name], number(size), *frames))
     if rows:

@@ -23,13 +23,14 @@ def _colour(scheme: str) -> str:
 
 
 def _row_names(item: Comparison) -> list[str]:
-    """Each says only as much as tells it from the others."""
+    """A name for each row. It has the row's conditions only where two names would otherwise be the same."""
     rows = item.result.rows
     names = [
-        f"{title(row.scheme, row.impl)} {row.operation}" + ", first try" * (row.basis == "first try") for row in rows
+        f"{title(row.scheme, row.impl)} {row.operation}{', first try' if row.basis == 'first try' else ''}"
+        for row in rows
     ]
     return [
-        drawing.text(name + f" ({row.conditions})" * (names.count(name) > 1))
+        drawing.text(f"{name} ({row.conditions})" if names.count(name) > 1 else name)
         for name, row in zip(names, rows, strict=True)
     ]
 
@@ -82,7 +83,7 @@ def errors(item: Comparison) -> Chart:
 
 
 def error_split(item: Comparison) -> Chart | None:
-    """Known where both sides counted the cache's misses on the same calls."""
+    """Splits each error into core and cache, where both runs counted the cache's misses on the same calls."""
     core, cache, names = [], [], []
     for row, name in zip(item.result.rows, _row_names(item), strict=True):
         if row.core_error_cycles is not None and row.cache_error_cycles is not None:

@@ -11,9 +11,11 @@ from pqpico.analysis.reading.runs import PAPER, build_labels, label, unusual_bui
 from pqpico.analysis.statistics import costs
 from pqpico.analysis.statistics.costs import Cost
 from pqpico.analysis.statistics.energy import Supply
-from pqpico.analysis.statistics.summary import Figures, grouped, summarise
+from pqpico.analysis.statistics.figures import Figures
+from pqpico.analysis.statistics.summary import summarise
 from pqpico.runs.folder import Run
-from pqpico.runs.samples import Sample
+from pqpico.runs.key import RowKey
+from pqpico.runs.samples import Sample, grouped
 
 
 class Options(NamedTuple):
@@ -23,6 +25,8 @@ class Options(NamedTuple):
 
 @dataclass(frozen=True)
 class Entry:
+    """One run in the report, with its figures."""
+
     run: Run
     figures: list[Figures]
 
@@ -32,7 +36,7 @@ class Entry:
 
     @property
     def is_the_papers(self) -> bool:
-        """A user's folder may have the same name."""
+        """Decided by its path, since a user's folder may also be called `paper`."""
         return self.run.path.resolve() == PAPER.resolve()
 
     @property
@@ -49,10 +53,10 @@ class Entry:
         return costs.of_run(self.run, [(row, self.samples(row)) for row in self.figures])
 
     def samples(self, row: Figures) -> list[Sample]:
-        return self._groups.get((row.scheme, row.impl, row.image, row.operation, row.msg_bytes, row.cache), [])
+        return self._groups.get(row.key, [])
 
     def comparable_with(self, measured: "Entry") -> list[Figures]:
-        """Other build options than the paper's would pass for an error of the simulator."""
+        """The rows to compare. Builds unlike the paper's are left out, or they would look like simulation errors."""
         others = {image.name for image in self.run.record.images if unusual_build(image.settings)}
         return [row for row in self.figures if not measured.is_the_papers or row.image not in others]
 
@@ -60,7 +64,7 @@ class Entry:
         return f"{row.scheme}:{row.impl} {self._builds.get(row.image, '')}".rstrip()
 
     @cached_property
-    def _groups(self) -> dict[tuple[object, ...], list[Sample]]:
+    def _groups(self) -> dict[RowKey, list[Sample]]:
         return grouped(self.run.samples())
 
     @cached_property
@@ -110,7 +114,7 @@ class Contents:
         return [*self.entries, *extra.values()]
 
     def heading(self, entry: Entry) -> Iterator[Heading]:
-        """One run needs none."""
+        """Yields a heading with the run's name, if the report has several runs."""
         if len(self.entries) > 1:
             yield Heading(entry.name, entry.source)
 

@@ -18,18 +18,18 @@ _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "x", "star", "triangle
 
 
 def text(name: object) -> str:
-    """plotly reads a few HTML tags in its text, and names come from users' files."""
+    """Escapes a name, which may come from a user's file. plotly would obey some HTML tags in it."""
     return html.escape(str(name))
 
 
 def colour(series: Sequence[str], name: str) -> str:
-    """Other people's figures are grey."""
+    """The colour of a series. Published figures are grey."""
     ours = [item for item in series if not item.startswith("Published")]
     return PALETTE[ours.index(name) % len(PALETTE)] if name in ours else GREY
 
 
 def marker(series: Sequence[str], name: str) -> dict[str, object]:
-    """Shapes too, for print in grey."""
+    """Each series has a shape as well as a colour, so that it can be told apart when printed in grey."""
     return {"color": colour(series, name), "symbol": _SYMBOLS[series.index(name) % len(_SYMBOLS)], "size": 9}
 
 
@@ -67,7 +67,7 @@ def finish(figure: go.Figure, height: int, **layout: object) -> Chart:
 
 
 def in_rows(figure: go.Figure, names: Sequence[str], row_height: int = ROW_HEIGHT, **layout: object) -> Chart:
-    """For a chart with a name on each row. They must have been through `text`."""
+    """Finishes a chart that has a name on each row. The names must have been escaped with `text`."""
     order = {
         "type": "category",
         "categoryorder": "array",

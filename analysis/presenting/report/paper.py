@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 import plotly.graph_objects as go
 
-from pqpico.analysis.judging import claims, printed
+from pqpico.analysis.judging import claims
+from pqpico.analysis.judging.counterparts import counterparts, is_built_alike, sequence_cycles
 from pqpico.analysis.presenting.report import drawing, tables
 from pqpico.analysis.presenting.report.blocks import Block, Callout, Figure, Heading, Notes, Pair
 from pqpico.analysis.presenting.report.contents import Contents, Entry
+from pqpico.analysis.reading import printed
 from pqpico.analysis.statistics import costs
 from pqpico.analysis.statistics.costs import Cost
 from pqpico.analysis.statistics.energy import Supply
@@ -25,7 +27,7 @@ class _Ours(NamedTuple):
     costs: dict[str, Cost]
 
     def sequence_ms(self, scheme: str) -> float | None:
-        cycles = printed.sequence_cycles(self.costs[scheme]) if scheme in self.costs else None
+        cycles = sequence_cycles(self.costs[scheme]) if scheme in self.costs else None
         return cycles and cycles / self.entry.cycles_per_ms
 
     def signing_ms(self, scheme: str) -> list[float]:
@@ -35,10 +37,10 @@ class _Ours(NamedTuple):
 
 
 def section(contents: Contents) -> Iterator[Block]:
-    found = [(entry, table) for entry in contents.entries if (table := printed.counterparts(entry.costs))]
+    found = [(entry, table) for entry in contents.entries if (table := counterparts(entry.costs))]
     sources = [entry.source for entry, _ in found]
     ours = [
-        _Ours(entry.source.capitalize() + f" ({entry.name})" * (sources.count(entry.source) > 1), entry, table)
+        _Ours(entry.source.capitalize() + (f" ({entry.name})" if sources.count(entry.source) > 1 else ""), entry, table)
         for entry, table in found
     ]
     if not ours and not any(entry.is_the_papers for entry in contents.entries):
@@ -52,7 +54,7 @@ def section(contents: Contents) -> Iterator[Block]:
         [
             f"{item.title}: not all of these were built as the paper's were, at -O3 and 125 MHz with the code in flash."
             for item in ours
-            if not all(map(printed.is_built_alike, item.costs.values()))
+            if not all(map(is_built_alike, item.costs.values()))
         ]
     )
     yield Heading("Table II: ML-KEM")
@@ -74,7 +76,7 @@ def section(contents: Contents) -> Iterator[Block]:
     yield Heading("Where the paper and its own data disagree")
     yield "These can be seen because its author published the logs and the firmware. None changes its measured times."
     for finding in claims.findings([cost for item in ours for cost in item.costs.values()]):
-        doubt = " These figures do not bear that out." * (finding.confirmed is False)
+        doubt = " These figures do not bear that out." if finding.confirmed is False else ""
         text = f"The paper: {finding.paper_says}\nThe data: {finding.evidence}{doubt}"
         yield Callout("note", finding.topic, text, finding.command)
 

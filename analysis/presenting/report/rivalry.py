@@ -9,7 +9,8 @@ from pqpico.analysis.presenting.report.contents import Contents, Entry, operatio
 from pqpico.analysis.presenting.report.drawing import Dot
 from pqpico.analysis.statistics import costs
 from pqpico.analysis.statistics.costs import Cost
-from pqpico.analysis.statistics.summary import Figures, mean_cycles, pair
+from pqpico.analysis.statistics.figures import Figures
+from pqpico.analysis.statistics.pairing import mean_cycles, pair
 from pqpico.table import Table, number
 
 _REFERENCES = ("clean", "mbedtls")
@@ -45,7 +46,8 @@ def implementations(contents: Contents) -> Iterator[Block]:
                     ratio = theirs / its
                     figures = number(len(pairs)), number(its), number(ratio, ".2f"), number(row.stack_bytes)
                     rows.append((name, cost.impl, *figures, *_footprint(cost, row)))
-                    gains += [Dot(name, cost.impl, ratio)] * (cost is not first)
+                    if cost is not first:
+                        gains.append(Dot(name, cost.impl, ratio))
         if gains:
             yield from contents.heading(entry)
             yield Figure(

@@ -10,6 +10,7 @@ from pqpico.analysis.presenting.report.blocks import Block, Figure, Heading, Not
 from pqpico.analysis.presenting.report.contents import Contents, Entry
 from pqpico.analysis.statistics import costs, messages
 from pqpico.analysis.statistics.costs import KINDS, Cost, by_kind
+from pqpico.analysis.statistics.sizes import wire_bytes
 from pqpico.table import Table, number, significant
 
 _CACHES = {
@@ -114,7 +115,7 @@ def _by_level(kind: str, table: Sequence[Cost]) -> Table:
 
 def _trade_off(table: Sequence[Cost], operations: Sequence[str], sent: str) -> drawing.Chart | None:
     points = [
-        (f"Level {cost.scheme.nist_level}", cost, sum(costs.wire_bytes(cost.scheme, operations).values()), ms)
+        (f"Level {cost.scheme.nist_level}", cost, sum(wire_bytes(cost.scheme, operations).values()), ms)
         for cost in table
         if (ms := mean_ms(cost, operations[0]))
     ]

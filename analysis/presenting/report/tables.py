@@ -2,23 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 
-from pqpico.analysis.judging.reconcile import cycle_cells
+from pqpico.analysis.presenting.error_cells import cycle_cells
 from pqpico.analysis.presenting.report.contents import Comparison, Entry, operation_title
 from pqpico.analysis.reading.runs import build_labels
 from pqpico.analysis.statistics import costs, stats
 from pqpico.analysis.statistics.costs import Cost
-from pqpico.analysis.statistics.summary import Figures
+from pqpico.analysis.statistics.figures import Figures
 from pqpico.runs.samples import DOES_NOT_FIT
 from pqpico.table import UNKNOWN, Number, Table, number, significant
 
 
 def comparison(item: Comparison) -> Table:
     theirs = item.measured_title
-    names = [(row.scheme, row.impl, row.operation) for row in item.result.rows]
     rows: list[Sequence[str]] = []
     for row in item.result.rows:
         name = f"{row.scheme}:{row.impl}"
-        operation = row.operation + f" ({row.conditions})" * (names.count((row.scheme, row.impl, row.operation)) > 1)
+        operation = item.result.operation_title(row)
         split = (number(row.core_error_cycles, "+,"), number(row.cache_error_cycles, "+,"))
         stack = (number(row.simulated_stack_bytes), number(row.measured_stack_bytes))
         rows.append(
@@ -31,7 +30,7 @@ def comparison(item: Comparison) -> Table:
 
 
 def probes(item: Comparison) -> Table:
-    """Those that do not hold come first."""
+    """The timing probes. Those that do not hold come first."""
     verdicts = sorted(item.result.probes, key=lambda verdict: verdict.outcome == "holds")
     rows = (
         (row.probe, row.outcome, row.rule, *map(number, (row.cycles, row.expected_cycles, row.xip_misses)))
@@ -42,7 +41,7 @@ def probes(item: Comparison) -> Table:
 
 
 def percentile(value: float | None, percent: float, per_ms: float) -> str:
-    """Marked, where n cannot support it."""
+    """The percentile in ms. If there were too few calls for it, the cell says how many it needs."""
     return significant(value / per_ms) if value else Number(None, f"n < {stats.least_n(percent)}")
 
 
@@ -92,7 +91,7 @@ def timings(entry: Entry) -> Table:
 
 
 def device_class(ram_bytes: int, flash_bytes: int) -> str:
-    """The least that has room, with none left for the application."""
+    """The smallest RFC 7228 class that has this much memory. Nothing is set aside for the application."""
     fitting = (name for name, (ram, flash) in costs.DEVICE_CLASSES.items() if ram_bytes <= ram and flash_bytes <= flash)
     return next(fitting, "neither")
 

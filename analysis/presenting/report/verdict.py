@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from pqpico.analysis.judging.reconcile import Row
+from pqpico.analysis.judging.cycle_errors import Row
 from pqpico.analysis.presenting.report.contents import Comparison, Contents, Entry
 from pqpico.analysis.reading.runs import unusual_build
 
@@ -17,7 +17,7 @@ class Sentence(NamedTuple):
 
 def sentences(contents: Contents) -> Iterator[Sentence]:
     for entry in contents.entries:
-        yield from _about_run(entry, prefix=f"{entry.name}: " * (len(contents.entries) > 1))
+        yield from _about_run(entry, prefix=f"{entry.name}: " if len(contents.entries) > 1 else "")
     for comparison in contents.comparisons:
         yield from _about_comparison(comparison)
     if not contents.comparisons and any(entry.source == "simulated" for entry in contents.entries):
@@ -100,7 +100,7 @@ def _about_comparison(comparison: Comparison) -> Iterator[Sentence]:
     lattice = [row for row in rows if row.scheme.startswith("ml-") and row.basis == "median"]
     others = [row for row in rows if not row.scheme.startswith("ml-")]
     if lattice:
-        rest = f"That is over {len(lattice)} ML-KEM and ML-DSA median{'s' * (len(lattice) > 1)}."
+        rest = f"That is over {len(lattice)} ML-KEM and ML-DSA median{'s' if len(lattice) > 1 else ''}."
         if others:
             worst = max(others, key=lambda row: abs(row.error_percent))
             rest += (
@@ -110,7 +110,9 @@ def _about_comparison(comparison: Comparison) -> Iterator[Sentence]:
             )
         yield Sentence("note", _error(lattice, against), rest)
     else:
-        yield Sentence("note", _error(rows, against), f"That is over {len(rows)} operation{'s' * (len(rows) > 1)}.")
+        yield Sentence(
+            "note", _error(rows, against), f"That is over {len(rows)} operation{'s' if len(rows) > 1 else ''}."
+        )
 
     if contradicted := [item.rule for item in comparison.result.probes if item.outcome == "contradicted"]:
         lead = f"{against.capitalize()} contradicts {len(contradicted)} of the model's timing rules."

@@ -1,17 +1,12 @@
-"""The paper's figures as it prints them, and ours that stand beside them."""
+"""The paper's figures as it prints them."""
 
-from collections.abc import Sequence
 from functools import cache
 
 from pqpico.analysis.reading.runs import PAPER
-from pqpico.analysis.statistics.costs import Cost
 from pqpico.catalog.model import Frozen
 from pqpico.files import read_toml
-from pqpico.images.settings import BuildSettings
 
 HISTOGRAM_BIN_MS = 25
-
-_IMPLEMENTATIONS = ("clean", "mbedtls")
 
 
 class Timing(Frozen):
@@ -68,22 +63,3 @@ class Printed(Frozen):
 @cache
 def load() -> Printed:
     return read_toml(PAPER / "printed.toml", Printed)
-
-
-def counterparts(costs: Sequence[Cost]) -> dict[str, Cost]:
-    """By scheme: our image of the code that the paper measured. Of several builds, the one that is like its own."""
-    ours = [cost for cost in costs if cost.image and cost.passed and cost.impl in _IMPLEMENTATIONS]
-    ours.sort(key=is_built_alike)
-    return {cost.scheme.name: cost for cost in ours if cost.scheme.name in load().sequences}
-
-
-def is_built_alike(cost: Cost) -> bool:
-    settings = cost.image.settings if cost.image else None
-    return settings is not None and settings == BuildSettings(message_bytes=settings.message_bytes)
-
-
-def sequence_cycles(cost: Cost) -> float | None:
-    """The sum of the means, as the paper has it. None unless every operation was timed."""
-    items = [cost.usual(name) for name in load().sequences[cost.scheme.name].operations]
-    means = [item.figures.mean for item in items if item and item.figures.mean]
-    return sum(means) if len(means) == len(items) else None
