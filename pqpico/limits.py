@@ -119,3 +119,4 @@ LINE_LENGTH = Limit(0, 16 * _MIB, "characters")
 FOLDER_BYTES = Limit(0, 16 * _GIB, "bytes")
 FOLDER_FILES = Limit(0, 200_000)
 FIGURE = Limit(-(2**64), 2**64)
+SAMPLE_FIGURE = Limit(0, 10**15)  # a double holds every whole number up to here

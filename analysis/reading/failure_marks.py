@@ -6,10 +6,12 @@ from pqpico.csv_reading import Row
 
 _FAILURE = re.compile(
     r"(?i)(?<![a-z])(?:fail(?:s|ed|ures?)?|err(?:ors?|ored)?|(?:hard.?)?fault(?:ed)?|time[d]?.?out|crash(?:ed)?|abort(?:ed)?"
-    r"|panic(?:ked)?|invalid|mis.?match(?:ed)?|wrong|incorrect|overflow(?:ed)?|corrupt(?:ed)?|hung|bad|nok|ko|dnf"
+    r"|panic(?:ked)?|invalid|mis.?match(?:ed)?|wrong|incorrect|overflow(?:ed)?|corrupt(?:ed)?|hung|bad|nok|^ko$|dnf"
     r"|not.(?:ok|valid|passed)|unsuccessful|discard(?:ed)?|exclude[d]?|does.not.fit)(?![a-z])|[✗✘❌]"
 )
 _DENIED = re.compile(rf"(?i)\b(?:no|not|never|without|zero|0)[\s_-]+(?:{_FAILURE.pattern[4:]})|\w+\s*[=:]\s*0(?![\w.])")
+_HARMLESS = re.compile(r"(?i)\b(?:fault|error|fail)[\s_-]?(?:free|toleran|safe|correct)|\btime.?out\s*=\s*\d")
+"""Names and settings that have a word for failure in them."""
 _MOST_WORDS_IN_A_MARK = 3
 
 _GOOD = {"ok", "okay", "pass", "passed", "success", "successful", "succeeded", "good", "valid", "correct", "verified"}
@@ -35,7 +37,7 @@ _MAY_BE_A_STATUS = re.compile(r"(?:^|_)(?:result|outcome|verdict|state|check|cor
 
 def mentions_failure(text: str) -> bool:
     """Whether the text speaks of a failure. "no errors" and "failures=0" do not count."""
-    return bool(_FAILURE.search(_DENIED.sub("", text)))
+    return bool(_FAILURE.search(_HARMLESS.sub("", _DENIED.sub("", text))))
 
 
 def is_mark(text: str) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from pqpico import catalog
+from pqpico import catalog, limits
 from pqpico.analysis.reading import logs
 from pqpico.analysis.reading.logs import Reading
 from pqpico.catalog import Implementation
@@ -31,6 +31,7 @@ def import_logs(paths: Sequence[Path], clock_mhz: float, out: Path | None, credi
     operations = {name for item in references for name in item.scheme.all_operations}
     for path in paths:
         readings = logs.read(path, warnings, operations)
+        _check_limits(readings, clock_mhz)
         _warn_of_failures(readings, warnings)
         for reading in _without_saturated(readings, warnings):
             try:
@@ -84,6 +85,14 @@ def _identify(reading: Reading, references: Sequence[Implementation]) -> RowKey:
         return _key(item, item.scheme.operation(reading.operation.replace(" ", "_")).name)
     except InputError as error:
         raise InputError(f"{reading.where}: {error}") from None
+
+
+def _check_limits(readings: Sequence[Reading], clock_mhz: float) -> None:
+    """Refuses a figure that samples.csv could not hold."""
+    for reading in (item for item in readings if not item.failure):
+        cycles = reading.time_us and reading.time_us * clock_mhz
+        for what, figure in (("time in cycles", cycles), ("run number", reading.run), ("stack", reading.stack_bytes)):
+            limits.SAMPLE_FIGURE.check(f"{reading.where}: the {what}", figure)
 
 
 def _warn_of_failures(readings: Sequence[Reading], warnings: list[str]) -> None:

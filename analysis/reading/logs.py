@@ -19,7 +19,7 @@ _DEFAULT_HEADER = (["algorithm", "operation", "security_level", "time_us", "run_
 
 
 _STACK = re.compile(
-    r"#\s*STACK\s+(\S+)\s+(\S+)\s+(\d+):\s*(\d+)\s*bytes(?:\s*\(avail=(\d+)(\s+OVERFLOW)?\))?[\s,;\"]*$",
+    r"#\s*STACK\s+(\S+)\s+(\S+)\s+(\d+):\s*(\d{1,30})\s*bytes(?:\s*\(avail=(\d{1,30})(\s+OVERFLOW)?\))?[\s,;\"]*$",
     re.IGNORECASE,
 )
 _NAMES_A_MEASUREMENT = re.compile(
@@ -125,8 +125,8 @@ class _Reader:
         cells, count = csv_reading.record(self._lines, number - 1, delimiter)
         if count > 1 and (len(cells) < len(columns) or _is_comment(self._lines[number - 1])):
             return csv_reading.split(self._lines[number - 1], delimiter), 1
-        for inner in range(number + 1, number + count):
-            line = self._lines[inner - 1]
+        quoted = (line for cell in cells for line in cell.split("\n")[1:])
+        for inner, line in enumerate(quoted, number + 1):
             if line.count(delimiter) >= len(columns) - 1 and self._is_like_a_row(line):
                 self._doubt(inner, "this looks like a row, but it is inside a quoted cell, and was not taken as one")
         return cells, count

@@ -125,7 +125,8 @@ def _lines(path: Path) -> Iterator[tuple[str, str]]:
                 for reference in _REFERENCE.finditer(line):
                     if not re.fullmatch(r"[0-9a-f]{64}", reference[1]):
                         raise InputError(f"{where}: {reference[0][:80]!r} is not @ and the 64 digits of a SHA-256.")
-                yield where, line
+                if line.strip():
+                    yield where, line
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
 

@@ -1,5 +1,6 @@
 """A run folder: made once, added to as samples arrive, and never overwritten."""
 
+import json
 import os
 import shutil
 from collections.abc import Callable, Iterable, Mapping
@@ -117,7 +118,8 @@ class Run:
         return Run.open(path) if path.is_dir() and any(path.iterdir()) else None
 
     def save(self) -> None:
-        write_atomically(self.path / _RECORD, self.record.model_dump_json(indent=2) + "\n")
+        # json.dumps writes pure ASCII, so the user's messages and names come back the same in any encoding.
+        write_atomically(self.path / _RECORD, json.dumps(self.record.model_dump(mode="json"), indent=2) + "\n")
 
     def images(self) -> list[Image]:
         return [Image(record, self.path / "images") for record in self.record.images]

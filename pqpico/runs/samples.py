@@ -3,12 +3,13 @@
 import csv
 import io
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pqpico import csv_reading
+from pqpico import csv_reading, limits
 from pqpico.files import read_text
 from pqpico.runs.key import RowKey
 
@@ -118,8 +119,13 @@ def _parse(row: csv_reading.Row) -> Sample:
     for name in _REQUIRED:
         if values[name] in ("", None) and name != "cycles":
             raise row.error(f"{name} is empty")
-    if any(isinstance(value, int) and value < 0 for value in values.values()):
-        raise row.error("a figure is negative")
+    for name, value in values.items():
+        if isinstance(value, int) and (problem := limits.SAMPLE_FIGURE.problem(value)):
+            raise row.error(f"{name} {problem}")
+    if values["cache"] not in ("warm", "cold", ""):
+        raise row.error(f"cache is {values['cache']!r}, and must be warm, cold or empty")
+    if not re.fullmatch(r"none|[zrh]*", values["rejections"]):
+        raise row.error(f"rejections is {values['rejections']!r}, and must be none, or z, r or h for each failed try")
     # Our own writer never groups thousands, so a lone separator here is a decimal one.
     time_us = row.cells.get("time_us", "").replace(",", ".")
     try:

@@ -250,3 +250,29 @@ def test_the_shipped_paper_run_is_what_its_logs_give(tmp_path):
             "stack_bytes",
         ):
             assert getattr(row, name) == pytest.approx(getattr(fresh[row.scheme, row.operation], name), abs=0.5)
+
+
+@pytest.mark.parametrize("note", ["fault-tolerant", "error-free", "timeout=5s", "ko-1"])
+def test_a_name_with_a_word_for_failure_in_it_marks_no_row(imported, note):
+    run = imported(f"{HEADER},note\n" + each_line(lambda line: f"{line},{note}", "\n".join(ROWS)))
+    assert (calls(run), run.record.warnings) == (EXPECTED, [])
+
+
+def test_a_note_of_two_lines_may_be_in_the_first_column(imported):
+    run = imported(f"note,{HEADER}\n" + each_line(lambda line: f'"first\nsecond",{line}', "\n".join(ROWS)))
+    assert (calls(run), run.record.warnings) == (EXPECTED, [])
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        (f"ML-KEM,keygen,512,{10**20},1", "the time in cycles is .*, and must be from"),
+        (f"ML-KEM,keygen,512,9900,{10**20}", "the run number is .*, and must be from"),
+        (f"# STACK ML-KEM keygen 512: {10**20} bytes", "the stack is .*, and must be from"),
+        (f"# STACK ML-KEM keygen 512: {'9' * 5000} bytes", "this is not of the form"),
+    ],
+    ids=["time", "run", "stack", "digits"],
+)
+def test_an_absurd_figure_is_refused(imported, line, message):
+    with pytest.raises(InputError, match=f"line 2: {message}"):
+        imported("\n".join([HEADER, line, *ROWS, ""]))
