@@ -12,17 +12,69 @@ from pqpico import _released
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from pqpico.analysis.statistics.figures import Figures as Figures
+    from pqpico.api.benchmarking import BenchResult as BenchResult
+    from pqpico.api.benchmarking import bench as bench
+    from pqpico.api.building import build_images as build_images
+    from pqpico.api.building import new as new
+    from pqpico.api.calling import CallResult as CallResult
+    from pqpico.api.calling import call as call
+    from pqpico.api.campaigning import RunResult as RunResult
+    from pqpico.api.constant_time import ConstantTimeResult as ConstantTimeResult
+    from pqpico.api.constant_time import check_constant_time as check_constant_time
+    from pqpico.api.executing import ExecutionResult as ExecutionResult
+    from pqpico.api.executing import MeasuredCall as MeasuredCall
+    from pqpico.api.executing import execute as execute
+    from pqpico.api.handshaking import HandshakeResult as HandshakeResult
+    from pqpico.api.handshaking import run_handshake as run_handshake
+    from pqpico.api.installing import DoctorResult as DoctorResult
+    from pqpico.api.installing import doctor as doctor
+    from pqpico.api.installing import platform as platform
+    from pqpico.api.installing import setup as setup
     from pqpico.api.listing import list_schemes as list_schemes
+    from pqpico.api.probing import ProbeResult as ProbeResult
+    from pqpico.api.probing import probe as probe
+    from pqpico.api.profiling import ProfileResult as ProfileResult
+    from pqpico.api.profiling import profile as profile
+    from pqpico.api.replaying import replay as replay
+    from pqpico.api.settings import BuildOptions as BuildOptions
+    from pqpico.api.simulating import merge as merge
+    from pqpico.api.simulating import simulate as simulate
+    from pqpico.api.simulating import sweep as sweep
     from pqpico.catalog.model import Implementation as Implementation
+    from pqpico.catalog.starting import Written as Written
     from pqpico.errors import CheckError as CheckError
     from pqpico.errors import InputError as InputError
     from pqpico.errors import MissingError as MissingError
     from pqpico.errors import PqpicoError as PqpicoError
+    from pqpico.faults import MisfitError as MisfitError
+    from pqpico.handshake.measuring import Role as Role
+    from pqpico.images.image import Image as Image
+    from pqpico.runs.profile import Profile as Profile
 else:
     _EXPORTS = {
+        "analysis.statistics.figures": ("Figures",),
+        "api.benchmarking": ("BenchResult", "bench"),
+        "api.building": ("build_images", "new"),
+        "api.calling": ("CallResult", "call"),
+        "api.campaigning": ("RunResult",),
+        "api.constant_time": ("ConstantTimeResult", "check_constant_time"),
+        "api.executing": ("ExecutionResult", "MeasuredCall", "execute"),
+        "api.handshaking": ("HandshakeResult", "run_handshake"),
+        "api.installing": ("DoctorResult", "doctor", "platform", "setup"),
         "api.listing": ("list_schemes",),
+        "api.probing": ("ProbeResult", "probe"),
+        "api.profiling": ("ProfileResult", "profile"),
+        "api.replaying": ("replay",),
+        "api.settings": ("BuildOptions",),
+        "api.simulating": ("merge", "simulate", "sweep"),
         "catalog.model": ("Implementation",),
+        "catalog.starting": ("Written",),
         "errors": ("CheckError", "InputError", "MissingError", "PqpicoError"),
+        "faults": ("MisfitError",),
+        "handshake.measuring": ("Role",),
+        "images.image": ("Image",),
+        "runs.profile": ("Profile",),
     }
     __all__ = sorted(name for names in _EXPORTS.values() for name in names)
 

@@ -4,8 +4,10 @@ import difflib
 import errno
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from pydantic import ValidationError
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 """A full disk, a used-up quota, and a limit on a file's size."""
@@ -39,6 +41,13 @@ def unwritable(path: Path | str, error: OSError) -> PqpicoError:
     return MissingError(f"{message} Make room, and try again.") if error.errno in NO_ROOM else InputError(message)
 
 
+def from_os_error(error: OSError) -> PqpicoError:
+    """The error for an OSError that no other code has explained."""
+    if error.errno in NO_ROOM:
+        return unwritable(error.filename2 or error.filename or "A temporary file", error)
+    return MissingError(f"{error.filename or 'A file'} could not be used: {error.strerror}.")
+
+
 def suggestion(typed: str, names: Iterable[str], list_all: bool = True) -> str:
     """A sentence that offers the nearest of the names, or else lists them."""
     choices = list(dict.fromkeys(names))
@@ -48,7 +57,7 @@ def suggestion(typed: str, names: Iterable[str], list_all: bool = True) -> str:
     return f"Choose from: {', '.join(choices)}." if list_all else ""
 
 
-def first_problem(error: ValidationError) -> str:
+def first_problem(error: "ValidationError") -> str:
     """What pydantic found wrong, as a clause."""
     problem = error.errors()[0]
     where = ".".join(map(str, problem["loc"]))

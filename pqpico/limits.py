@@ -4,11 +4,12 @@ Each is far above real use. It makes sure that a typing slip or a damaged file i
 """
 
 from dataclasses import dataclass
-from typing import TypeVar
-
-from pydantic import AfterValidator
+from typing import TYPE_CHECKING, TypeVar
 
 from pqpico.errors import InputError
+
+if TYPE_CHECKING:
+    from pydantic import AfterValidator  # slow to import, and `pqpico --help` needs this module
 
 _Amount = TypeVar("_Amount", bound=float | None)
 
@@ -37,13 +38,17 @@ class Limit:
         return amount
 
     @property
-    def on_value(self) -> AfterValidator:
+    def on_value(self) -> "AfterValidator":
         """A pydantic validator that holds a number to this limit."""
+        from pydantic import AfterValidator
+
         return AfterValidator(lambda value: self._validated(value, "it", value))
 
     @property
-    def on_length(self) -> AfterValidator:
+    def on_length(self) -> "AfterValidator":
         """A pydantic validator that holds the length of a list or a table to this limit."""
+        from pydantic import AfterValidator
+
         return AfterValidator(lambda items: self._validated(items, "the number of entries", len(items)))
 
     def _validated(self, value: object, what: str, amount: float | None) -> object:

@@ -40,8 +40,14 @@ def text(option: str, value: object) -> str:
     return str(value)
 
 
-def texts(option: str, value: Texts) -> list[str]:
+def texts(option: str, value: object) -> list[str]:
     return [text(option, item) for item in several(value)]
+
+
+def some_texts(option: str, value: object) -> list[str]:
+    if not (found := texts(option, value)):
+        raise InputError(f"{option} is needed, and none was given.")
+    return found
 
 
 def choice(option: str, value: object, choices: Sequence[_Choice]) -> _Choice:
@@ -85,13 +91,17 @@ def amount(option: str, value: object, parse: Callable[[str], _Amount], limit: L
         except InputError as error:
             raise InputError(f"{option}: {error}") from None
         return limit.check(option, parsed)
+    kind: type[_Amount] = parse.__annotations__["return"]
+    checked = limit.check(option, number(option, value))
+    if kind is int and checked % 1:
+        raise wrong(option, value, "a whole number")
+    return kind(checked)
+
+
+def number(option: str, value: object) -> float:
     if not isinstance(value, Real) or isinstance(value, bool):
         raise wrong(option, value, "a number, or a text with a unit")
-    kind: type[_Amount] = parse.__annotations__["return"]
-    number = limit.check(option, int(value) if isinstance(value, Integral) else float(value))
-    if kind is int and number % 1:
-        raise wrong(option, value, "a whole number")
-    return kind(number)
+    return int(value) if isinstance(value, Integral) else float(value)
 
 
 def several(value: object) -> list[object]:

@@ -5,6 +5,7 @@ import logging
 from pqpico import catalog
 from pqpico.api import arguments
 from pqpico.api.arguments import Paths, Texts
+from pqpico.api.failures import our_errors
 from pqpico.catalog import Implementation
 from pqpico.catalog.foreign import Unusable
 from pqpico.errors import InputError
@@ -12,6 +13,7 @@ from pqpico.errors import InputError
 log = logging.getLogger(__name__)
 
 
+@our_errors()
 def list_schemes(selectors: Texts = None, *, scheme_dir: Paths = None) -> list[Implementation]:
     """The implementations that the selectors name, or all. Each has its scheme, with the operations and their sizes.
 

@@ -4,15 +4,15 @@ import struct
 
 from pqpico import probes, silicon
 from pqpico.build.builder import build
+from pqpico.calls.calling import make_call, request_of
 from pqpico.catalog.manifest import Manifest
 from pqpico.catalog.model import Field, Implementation, Operation, Scheme, Values
 from pqpico.errors import CheckError
 from pqpico.images.elf import Elf
 from pqpico.images.image import Image
 from pqpico.images.settings import BuildSettings
-from pqpico.protocol.messages import Request
 from pqpico.runs.record import ProbeReading
-from pqpico.target import Call, Target, deadline_us
+from pqpico.target import Call, Target
 
 _BASELINE = "empty"
 
@@ -73,7 +73,7 @@ def _operations_of(image: Image) -> set[str]:
 
 def _call_on(target: Target, operation: Operation, inputs: Values) -> Call:
     """One cold call of a program in the probes' image."""
-    call = target.call(Request(operation, inputs, warm=False, deadline_us=deadline_us(operation, 125)))
+    call = make_call(target, request_of(operation, inputs, target.image.record), "as a probe").call
     if call.cycles is None:
         raise CheckError(f"The probe {operation.name} was not timed.")
     return call

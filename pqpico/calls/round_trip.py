@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 
+from pqpico.calls.calling import make_call, request_of
 from pqpico.catalog import Scheme, Values
 from pqpico.catalog.kinds import MAKES_INPUT_OF, OPERATIONS
 from pqpico.errors import InputError
 from pqpico.faults import CallError
 from pqpico.oracles import oracle_for
 from pqpico.oracles.base import Oracle, Vector
-from pqpico.protocol.messages import Request
-from pqpico.target import Target, deadline_us
+from pqpico.target import Target
 
 _UNDOES = {maker: consumer for consumer, maker in MAKES_INPUT_OF.items()}
 
@@ -66,6 +66,6 @@ class RoundTrip(Oracle):
 
     def _call(self, name: str, inputs: Values) -> Values | None:
         target, operation = self._target(), self.scheme.operations[name]
-        deadline = deadline_us(operation, target.image.record.settings.clock_mhz, self._timeout_s)
-        call = target.call(Request.placed(operation, inputs, False, deadline))
+        request = request_of(operation, inputs, target.image.record, timeout_s=self._timeout_s)
+        call = make_call(target, request, "in a round trip").call
         return call.outputs if call.status == 0 else None

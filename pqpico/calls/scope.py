@@ -116,6 +116,12 @@ def message_sizes(scheme: Scheme, operation: Operation, campaign: Campaign) -> t
     return scheme.msg_bytes if varies and scheme.msg_bytes and not campaign.names_msg_bytes else (campaign.msg_bytes,)
 
 
+def longest_message(campaign: Campaign) -> int:
+    """The longest message that an image needs room for. One that is too long for SRAM goes into flash instead."""
+    lengths = (campaign.msg_bytes, *(len(message.encode()) for message in campaign.messages))
+    return max((length for length in lengths if length <= MOST_SRAM_INPUT_BYTES), default=0)
+
+
 def runs(scheme: Scheme, operation: Operation, campaign: Campaign, msg_bytes: int = 0) -> int:
     if campaign.runs:
         return campaign.runs

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from pqpico.calls import judging
+from pqpico.calls.calling import make_call
 from pqpico.calls.judging import Outcome
-from pqpico.faults import CallError
 from pqpico.images.image import ImageRecord
 from pqpico.oracles.base import Oracle
 from pqpico.protocol.messages import Request
@@ -29,15 +28,8 @@ def unmeasured(case: Case, request: Request, image: ImageRecord, status: str) ->
 
 def measure(target: Target, case: Case, request: Request, oracle: Oracle) -> tuple[Outcome, Sample]:
     """Raises CallError rather than give a figure that has failed a check."""
-    image, call = target.image.record, target.call(request)
-    outcome = Outcome(image, case, call)
-    problem = judging.wrong_answer(outcome, oracle)
-    if case.run == 1:
-        target.confirm(request, call, suspect=problem is not None)
-    if problem:
-        raise CallError("wrong_answer", problem)
-    if problem := judging.counter_disagreement(outcome) or judging.stack_disagreement(outcome):
-        raise CallError("witness_mismatch", problem)
+    outcome = make_call(target, request, case, oracle, confirm=case.run == 1)
+    image, call = outcome.image, outcome.call
 
     assert call.cycles is not None
     seen = call.witness

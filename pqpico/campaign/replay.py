@@ -61,6 +61,16 @@ def check_resumable(begun: Run, simulated: Run, selectors: Sequence[str]) -> Non
         )
 
 
+def check_same_board(begun: Run, found: BoardRecord, is_hardware: bool) -> None:
+    before = begun.record.board
+    assert before is not None
+    if before.serial != found.serial or is_hardware != (begun.record.source == "hardware"):
+        raise InputError(
+            f"{begun.path} is a {begun.record.source} run on the board {before.serial}, and this is "
+            f"{'board' if is_hardware else 'stand-in'} {found.serial}. One run never mixes two."
+        )
+
+
 def chosen_images(run: Run, selectors: Sequence[str]) -> list[Image]:
     """Each is checked against its hash, and its inputs are read, before any board is touched."""
     images = _select(run, selectors)

@@ -20,7 +20,7 @@ from pqpico.images.image import ImageRecord
 from pqpico.runs.folder import Run
 from pqpico.runs.record import Checks, Misfit
 
-Progress = Callable[[float, float], None]
+Progress = Callable[[float, float], object]
 """Is told how much work is done, and how much there is."""
 
 ERRORS = {error.exit_code: error for error in (CheckError, InputError, MissingError)}

@@ -16,6 +16,7 @@ from pqpico.calls.scope import with_work
 from pqpico.campaign import planning
 from pqpico.campaign.job import TargetSpec
 from pqpico.catalog import Implementation, Scheme, shared_schemes
+from pqpico.errors import InputError
 from pqpico.faults import MisfitError
 from pqpico.images.image import Image
 from pqpico.images.settings import BuildSettings
@@ -72,6 +73,26 @@ def describe(
         timing_model=model,
         timing_rules=timing.rules_digest(),
     )
+
+
+def check_resumable(run: Run, asked: RunRecord | None) -> None:
+    """`asked` describes the run that the user's options would start, if the user gave any."""
+    path, stored = run.path, run.record
+    if stored.source != "simulated":
+        raise InputError(f"{path} is not a simulated run.")
+    if not stored.complete and stored.timing_rules != timing.rules_digest():
+        raise InputError(f"{path} was started with another version of the timing model. Start a new run.")
+    differing = [
+        name
+        for name in ("campaign", "seed", "images", "timing_model")
+        if asked and getattr(asked, name) != getattr(stored, name)
+    ]
+    if differing:
+        raise InputError(
+            f"These options differ from those that {path} was started with, in: "
+            f"{', '.join(differing).replace('_', ' ')}. "
+            "Give --resume alone to finish it as it was begun."
+        )
 
 
 def build_all(

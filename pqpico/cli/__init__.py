@@ -1,6 +1,7 @@
 """The `pqpico` command. docs/commands.md is its manual.
 
-Commands import what they need when they run, so that `--help` and `list` do not wait for pandas.
+A command declares its options, calls one public function, and prints the result. `pqpico.simulate` and the like
+are imported when first used, so `--help` waits for no library but Typer.
 """
 
 import signal
@@ -27,7 +28,7 @@ from pqpico.cli import (
     simulating,
     sweeping,
 )
-from pqpico.errors import NO_ROOM, MissingError, PqpicoError, unwritable
+from pqpico.errors import MissingError, PqpicoError, from_os_error
 
 _INTERRUPTED = 130
 
@@ -80,7 +81,7 @@ def _options(
 
 
 def main() -> None:
-    # Clean up after these as after Ctrl-C.
+    # These signals raise KeyboardInterrupt, so that they clean up as Ctrl-C does.
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
@@ -91,10 +92,7 @@ def main() -> None:
         output.say(str(error))
         sys.exit(error.exit_code)
     except OSError as error:
-        if error.errno in NO_ROOM:
-            output.say(str(unwritable(error.filename2 or error.filename or "A temporary file", error)))
-        else:
-            output.say(f"{error.filename or 'A file'} could not be used: {error.strerror}.")
+        output.say(str(from_os_error(error)))
         sys.exit(MissingError.exit_code)
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)

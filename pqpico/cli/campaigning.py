@@ -1,84 +1,76 @@
-"""Carries out a run on any target, and tells the user how it went."""
+"""Shows the progress and the result of a run, for `sim`, `sweep`, `merge` and `hw`."""
 
-import shlex
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 
-from pqpico.analysis.judging.reconcile import reconcile
-from pqpico.analysis.presenting import report
-from pqpico.analysis.reading.runs import build_labels
-from pqpico.analysis.statistics.figures import Figures
-from pqpico.campaign import runner
-from pqpico.campaign.job import TargetSpec
+import pqpico
 from pqpico.cli import output
 from pqpico.cli.analysing import print_reconciliation
-from pqpico.errors import CheckError, MissingError, PqpicoError, unwritable
-from pqpico.runs.folder import Run
 from pqpico.table import Table
 
 
-def carry_out(
-    run: Run,
-    target: TargetSpec,
-    jobs: int,
-    as_json: bool,
-    command: str,
-    simulated: Run | None = None,
-    show: Callable[[Run, list[Figures]], None] | None = None,
-) -> None:
-    """`command` is how to resume. `simulated` is the run that this one replays. `show` prints the figures."""
-    if not run.record.complete:
-        unfinished = (
-            f"The finished samples are kept. To carry on: pqpico {command} --resume --out {shlex.quote(str(run.path))}"
-        )
-        try:
-            with output.progress("Checking and measuring") as progress:
-                runner.run_suites(run, target, jobs, progress)
-        except KeyboardInterrupt:
-            output.say(f"Interrupted. {unfinished}")
-            raise
-        except PqpicoError as error:
-            error.args = (f"{error}\n{unfinished}",)
-            raise
-        except OSError as error:
-            raise MissingError(f"{unwritable(error.filename or run.path, error)}\n{unfinished}") from error
+@contextmanager
+def progress() -> Iterator[Callable[[str, float, float], None]]:
+    """Gives the `progress` callback of a run. Each stage has a bar of its own, until its work is done."""
+    bars: dict[str, Callable[[float, float], None]] = {}
+    finished: set[str] = set()
 
-    page = run.path / "report.html"
-    contents = report.write([simulated, run] if simulated else [run], page)
-    figures = contents.entries[-1].figures
-    comparison = reconcile(simulated, run, (contents.entries[0].figures, figures)) if simulated else None
-    failures = [message for checks in run.record.checks.values() for message in checks.failures.values()]
+    def advance(stage: str, done: float, total: float) -> None:
+        if stage in finished:
+            return
+        if stage not in bars:
+            bars[stage] = shown.enter_context(output.progress(stage))
+        bars[stage](done, total)
+        if done >= total:
+            finished.add(stage)
+            shown.close()
+
+    try:
+        with ExitStack() as shown:
+            yield advance
+    except KeyboardInterrupt as interrupt:
+        for note in getattr(interrupt, "__notes__", ()):  # how to resume
+            output.say(note)
+        raise
+
+
+def show(
+    result: "pqpico.RunResult", as_json: bool, print_figures: Callable[["pqpico.RunResult"], None] | None = None
+) -> None:
+    """Raises CheckError afterwards, if the run failed a check."""
+    comparison = result.reconciliation
     if as_json:
         output.print_json(
             {
-                "run": str(run.path),
-                "report": str(page),
-                "source": run.record.source,
-                "projection": run.record.is_projection,
-                "passed": not failures,
-                "failures": failures,
-                "rows": list(map(asdict, figures)),
-                "does_not_fit": [misfit.model_dump() for misfit in run.record.does_not_fit],
-                "warnings": run.record.warnings,
+                "run": str(result.path),
+                "report": str(result.report),
+                "source": result.run.record.source,
+                "projection": result.run.record.is_projection,
+                "passed": result.passed,
+                "failures": result.failures,
+                "rows": list(map(asdict, result.rows)),
+                "does_not_fit": [misfit.model_dump() for misfit in result.does_not_fit],
+                "warnings": result.warnings,
             }
             | ({"reconciliation": asdict(comparison)} if comparison else {})
         )
     else:
-        (show or _print_figures)(run, figures)
-        if remarks := [*(misfit.sentence for misfit in run.record.does_not_fit), *run.record.warnings]:
+        (print_figures or _print_figures)(result)
+        if remarks := [*(misfit.sentence for misfit in result.does_not_fit), *result.warnings]:
             print("", *remarks, sep="\n")
         if comparison and comparison.rows:
             print()
             print_reconciliation(comparison)
-        print(f"\nRun:    {run.path}\nReport: {page}")
-    if failures:
-        raise CheckError(
-            "\n\n".join([*dict.fromkeys(failures), f"The checks failed. Robot's log: {run.path / 'robot/log.html'}"])
-        )
+        print(f"\nRun:    {result.path}\nReport: {result.report}")
+    result.check()
 
 
-def _print_figures(run: Run, figures: list[Figures]) -> None:
+def _print_figures(result: "pqpico.RunResult") -> None:
+    from pqpico.analysis.reading.runs import build_labels
+
+    run, figures = result.run, result.rows
     clock_mhz = run.record.clock_mhz
     source = "Projected to another chip" if run.record.is_projection else run.record.source.capitalize()
     print(f"{source}, at {clock_mhz} MHz. Cycles are medians; stack and heap are the most bytes seen.\n")
@@ -86,7 +78,7 @@ def _print_figures(run: Run, figures: list[Figures]) -> None:
     rows = [
         (
             f"{row.scheme}:{row.impl} {builds.get(row.image, '')}".rstrip(),
-            row.operation + f", {row.msg_bytes} bytes" * (lengths[row.image, row.operation] > 1),
+            f"{row.operation}, {row.msg_bytes} bytes" if lengths[row.image, row.operation] > 1 else row.operation,
             row.cache,
             str(row.n),
             row.failure or output.number(row.median),

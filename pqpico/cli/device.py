@@ -7,7 +7,7 @@ from typer import Option
 
 from pqpico import limits, units
 from pqpico.analysis.statistics.energy import BATTERIES, Battery, Supply
-from pqpico.cli import options as o
+from pqpico.api import arguments
 from pqpico.errors import InputError
 
 _Amount = TypeVar("_Amount", int, float)
@@ -30,4 +30,4 @@ def positive(option: str, text: str, parse: Callable[[str], _Amount], limit: lim
             raise InputError(f"it is {text}, and must be more than nothing.")
         return amount
 
-    return o.amount(option, text, more_than_nothing, limit)
+    return arguments.amount(option, text, more_than_nothing, limit)

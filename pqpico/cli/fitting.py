@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from pqpico import limits, links, units
 from pqpico.analysis.judging import needs
+from pqpico.api import arguments
 from pqpico.cli import options as o
 from pqpico.cli import output
 from pqpico.cli.device import Current, Voltage, positive, supply
@@ -59,7 +60,9 @@ def fit(
     if frames and not link:
         raise InputError("--frames needs --link, to say how much a frame holds.")
     if multiplier is not None:
-        o.timing_model(multiplier, None)
+        from pqpico.api.settings import timing_model
+
+        timing_model(multiplier)
     device = analysis.Device(
         ram_bytes=None if ram is None else positive("--ram", ram, units.parse_bytes, limits.DEVICE_BYTES),
         flash_bytes=None if flash is None else positive("--flash", flash, units.parse_bytes, limits.DEVICE_BYTES),
@@ -72,7 +75,7 @@ def fit(
         level=level,
         msg_bytes=None
         if msg_bytes is None
-        else o.amount("--msg-bytes", msg_bytes, units.parse_bytes, limits.DEVICE_BYTES),
+        else arguments.amount("--msg-bytes", msg_bytes, units.parse_bytes, limits.DEVICE_BYTES),
         clock_mhz=None if clock is None else positive("--clock", clock, units.parse_megahertz, limits.CLOCK_MHZ),
         multiplier=multiplier,
         supply=supply(voltage, current),

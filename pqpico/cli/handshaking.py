@@ -2,18 +2,14 @@
 
 from dataclasses import asdict
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
-from pqpico import catalog
+import pqpico
 from pqpico.cli import options as o
 from pqpico.cli import output
-from pqpico.images.settings import BuildSettings
 from pqpico.table import Table
-
-if TYPE_CHECKING:
-    from pqpico.handshake.measuring import Role
 
 
 class Roles(StrEnum):
@@ -22,7 +18,7 @@ class Roles(StrEnum):
     server = "server"
 
 
-@o.builds("sram_functions")  # it names functions of one image, and there are five
+@o.builds("sram_functions")  # that option names the functions of one image, and a handshake has five
 def handshake(
     kem: Annotated[str, Argument(metavar="KEM", help="A KEM or a key agreement, such as ml-kem-768 or x25519.")],
     sig: Annotated[str, Argument(metavar="SIG", help="The server's signature scheme, such as ml-dsa-44:clean.")],
@@ -34,54 +30,45 @@ def handshake(
     timeout: o.Timeout = None,
     multiplier: o.Multiplier = 1,
     flash_wait_states: o.FlashWaitStates = None,
-    settings: BuildSettings = o.DEFAULT_BUILD,
+    build: o.Build = o.NO_OPTIONS,
     scheme_dir: o.SchemeDirs = None,
     as_json: o.Json = False,
 ) -> None:
     """Perform a signed key exchange and a first message, the simulated chip against the host."""
-    from pqpico.handshake import measuring
-    from pqpico.handshake.chip import Timing
-    from pqpico.handshake.exchange import Handshake
-    from pqpico.handshake.script import SIDES
-    from pqpico.handshake.suite import choose
-    from pqpico.simulator.target import Simulator
-
-    suite = choose(catalog.load(scheme_dir or ()), kem, sig, aead)
-    model = o.timing_model(multiplier, flash_wait_states)
-    timing = Timing(cache == o.CacheState.warm, o.timeout_seconds(timeout))
-    planned = Handshake(suite, seed, message_bytes := o.message_bytes(msg_bytes))
-
-    images = measuring.build_images(suite, settings)
-    with Simulator(model) as simulator:
-        sides = [side for side in SIDES if role in (side, Roles.both)]
-        roles = {side: measuring.play_role(planned, side, simulator, images, timing) for side in sides}
-
+    result = pqpico.run_handshake(
+        kem,
+        sig,
+        aead,
+        role=role,
+        msg_bytes=msg_bytes,
+        seed=seed,
+        cache=cache,
+        timeout=timeout,
+        multiplier=multiplier,
+        flash_wait_states=flash_wait_states,
+        scheme_dir=scheme_dir,
+        **build,
+    )
     if as_json:
+        about = {name: getattr(result, name) for name in ("projection", "clock_mhz", "seed", "msg_bytes")}
         parts = {
-            part: {"scheme": image.record.scheme, "impl": image.record.impl, "image": image.record.name}
-            | {"oracle": planned.host.oracles[part].name}
-            for part, image in images.items()
+            part: {"scheme": image.scheme, "impl": image.impl, "image": image.name, "oracle": result.oracles[part]}
+            for part, image in result.images.items()
         }
-        about = {
-            "source": "simulated",
-            "projection": model.is_projection,
-            "clock_mhz": settings.clock_mhz,
-            "seed": seed,
-        }
-        output.print_json(
-            about | {"msg_bytes": message_bytes} | parts | {side: asdict(result) for side, result in roles.items()}
-        )
+        roles = {side: asdict(played) for side, played in result.roles.items()}
+        output.print_json({"source": "simulated"} | about | parts | roles)
         return
     print(
-        f"{suite['kem']} + {suite['sig']} + {suite['aead']}, a {message_bytes:,}-byte message, "
-        f"{'projected' if model.is_projection else 'simulated'} at {settings.clock_mhz} MHz, {cache} cache"
+        f"{result.images['kem']} + {result.images['sig']} + {result.images['aead']}, "
+        f"a {result.msg_bytes:,}-byte message, "
+        f"{'projected' if result.projection else 'simulated'} at {result.clock_mhz} MHz, {result.cache} cache"
     )
-    for side, result in roles.items():
-        _print_role(side, result)
+    for side, played in result.roles.items():
+        _print_role(side, played)
     print("\nThe protocol is no standard, and has no certificates or headers. See docs/handshake.md.")
 
 
-def _print_role(side: str, role: "Role") -> None:
+def _print_role(side: str, role: "pqpico.Role") -> None:
     from pqpico.links import TITLES
 
     problem = f", {role.status.replace('_', ' ')}: {role.reason}." if role.reason else ""

@@ -1,17 +1,15 @@
 """How `profile`, `ct` and `exec` show what they saw inside a call, and the options that they share for it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from pqpico import limits, units
+from pqpico import limits
 from pqpico.cli import options as o
 from pqpico.cli import output
 from pqpico.errors import InputError, suggestion
-from pqpico.files import save
 
 if TYPE_CHECKING:
     from pqpico.inspection.constant_time import Verdict
@@ -37,55 +35,6 @@ SramBudget = Annotated[str, Option(metavar="SIZE", help="The most code to propos
 DeclarationFiles = Annotated[
     list[Path] | None, Option("--declarations", metavar="FILE", help="A further inspect.toml; may be repeated.")
 ]
-
-
-def budget_bytes(sram_budget: str) -> int:
-    return o.amount("--sram-budget", sram_budget, units.parse_bytes, limits.DEVICE_BYTES)
-
-
-@dataclass(frozen=True)
-class Files:
-    html: Path | None
-    callgrind: Path | None
-    speedscope: Path | None
-    save: Path | None
-
-    def __post_init__(self) -> None:
-        """A wrong path is better told before the work than after it."""
-        from pqpico.runs.folder import Run
-
-        for path in filter(None, (self.html, self.callgrind, self.speedscope)):
-            if path.is_dir():
-                raise InputError(f"{path} is a folder. Name a file.")
-        if self.save and self.save.is_dir():
-            Run.open(self.save)
-
-    def write(self, profile: "Profile", old: "Profile | None") -> None:
-        from pqpico.analysis.presenting import profile_exports, profile_page
-
-        files: list[tuple[Path | None, Callable[[], str]]] = [
-            (self.html, lambda: profile_page.render(profile, old)),
-            (self.callgrind, lambda: profile_exports.callgrind(profile)),
-            (self.speedscope, lambda: profile_exports.speedscope(profile)),
-            (self._saved_as(profile), profile.model_dump_json),
-        ]
-        contents = {path: render() for path, render in files if path is not None}
-        save(contents)
-        for path in contents:
-            output.say(f"Wrote {path}")
-
-    def _saved_as(self, profile: "Profile") -> Path | None:
-        from pqpico.runs.folder import Run
-        from pqpico.runs.profile import FOLDER
-
-        if self.save is None or not self.save.is_dir():
-            return self.save
-        if profile.image not in [image.name for image in Run.open(self.save).record.images]:
-            raise InputError(
-                f"{self.save} did not measure this image of {profile.title}. "
-                "Give the build options of that run, or --save a file."
-            )
-        return self.save / FOLDER / f"{profile.image}-{profile.operation}.json"
 
 
 def profile_json(profile: "Profile", old: "Profile | None") -> dict[str, object]:
@@ -146,7 +95,7 @@ def _print_annotated(profile: "Profile", patterns: Sequence[str]) -> None:
 
 def count_of(leaks: "Leaks") -> str:
     count = len(leaks.findings)
-    return f"{count or 'no'} finding{'s' * (count > 1)}"
+    return f"{count or 'no'} {'findings' if count > 1 else 'finding'}"
 
 
 def print_leaks(leaks: "Leaks") -> None:
@@ -158,11 +107,10 @@ def print_leaks(leaks: "Leaks") -> None:
         where = f"{item.file}:{item.line}" if item.file else f"{item.addresses[0]:#010x}"
         helper = f", inside {item.helper}" if item.helper else ""
         print(f"  {where}: in {item.function}{helper}, {item.count:,} times: {MEANINGS[item.kind]}")
-        print("".join(f"      {line}\n" for line in filter(None, [item.source])), end="")
-        print(
-            "".join(f"      {'from' if depth else 'at'} {place}\n" for depth, place in enumerate(item.call_chain)),
-            end="",
-        )
+        if item.source:
+            print(f"      {item.source}")
+        for depth, place in enumerate(item.call_chain):
+            print(f"      {'from' if depth else 'at'} {place}")
     for reason in dict.fromkeys([*leaks.made_public, *(item.reason for item in leaks.public_by_design)]):
         print(f"  public by design: {reason}")
         for item in leaks.public_by_design:

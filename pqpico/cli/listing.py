@@ -1,29 +1,22 @@
 """`list` and `build`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from pqpico import catalog
-from pqpico.catalog import Field
-from pqpico.catalog.foreign import Unusable
+import pqpico
 from pqpico.cli import options as o
 from pqpico.cli import output
-from pqpico.errors import InputError
-from pqpico.images.settings import BuildSettings
 from pqpico.table import Table
+
+if TYPE_CHECKING:
+    from pqpico.catalog import Field
 
 
 def list_schemes(selectors: o.Selectors = None, scheme_dir: o.SchemeDirs = None, as_json: o.Json = False) -> None:
     """Schemes and implementations, with each operation's inputs and outputs."""
-    chosen = catalog.select(catalog.load(scheme_dir or ()), selectors or ())
-    problems = [item.problem for item in chosen if isinstance(item, Unusable)]
-    chosen = [item for item in chosen if not isinstance(item, Unusable)]
-    if problems and not chosen:
-        raise InputError("\n".join(problems))
-    for problem in problems:
-        output.say(f"Left out: {problem}")
+    chosen = pqpico.list_schemes(selectors, scheme_dir=scheme_dir)
     if as_json:
         output.print_json(
             [
@@ -41,7 +34,7 @@ def list_schemes(selectors: o.Selectors = None, scheme_dir: o.SchemeDirs = None,
         )
         return
 
-    def describe(fields: tuple[Field, ...]) -> str:
+    def describe(fields: "tuple[Field, ...]") -> str:
         return ", ".join(f"{field.name}[{field.length.replace('any number of', 'any')}]" for field in fields)
 
     for item in chosen:
@@ -61,21 +54,12 @@ def list_schemes(selectors: o.Selectors = None, scheme_dir: o.SchemeDirs = None,
 def build(
     selectors: o.Selectors = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="Copy the ELF and UF2 files here.")] = None,
-    settings: BuildSettings = o.DEFAULT_BUILD,
+    build: o.Build = o.NO_OPTIONS,
     scheme_dir: o.SchemeDirs = None,
     as_json: o.Json = False,
 ) -> None:
     """Build images, and print their sizes and where they are."""
-    from pqpico.build import builder
-    from pqpico.files import write_together
-    from pqpico.images.image import Image
-
-    images = builder.build(catalog.select(catalog.load(scheme_dir or ()), selectors or ()), settings)
-    if out:
-        out.mkdir(parents=True, exist_ok=True)
-        write_together({out / file.name: file.read_bytes() for image in images for file in (image.elf, image.uf2)})
-        images = [Image(image.record, out) for image in images]
-
+    images = pqpico.build_images(selectors, out=out, scheme_dir=scheme_dir, **build)
     if as_json:
         output.print_json(
             [image.record.model_dump() | {"elf": str(image.elf), "uf2": str(image.uf2)} for image in images]

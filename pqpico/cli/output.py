@@ -9,10 +9,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
-
-from pqpico.files import writing
 from pqpico.table import Table
 
 _PLAIN_PROGRESS_EVERY_S = 20
@@ -43,10 +39,9 @@ class _StandardOutput(io.FileIO):
         if self._has_failed:
             return len(data)
         try:
-            with writing("Standard output"):
-                return super().write(data)
-        except OSError:
-            self._has_failed = True
+            return super().write(data)
+        except OSError as error:
+            self._has_failed, error.filename = True, "Standard output"
             raise
 
 
@@ -66,10 +61,15 @@ def checked_stdout() -> Iterator[None]:
             print(end="", flush=True)
 
 
+class _Say(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
 def log_to_stderr() -> None:
     logger = logging.getLogger("pqpico")
     logger.setLevel(logging.INFO)
-    logger.handlers = [logging.StreamHandler(sys.stderr)]
+    logger.handlers = [_Say()]
 
 
 def print_json(value: object) -> None:
@@ -127,6 +127,9 @@ def progress(title: str) -> Iterator[Callable[[float, float], None]]:
         say(title)
         yield plain
         return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
     columns = (
         TextColumn(title),
         BarColumn(),

@@ -6,8 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from pqpico import catalog
-from pqpico.catalog import starting
+import pqpico
 from pqpico.cli import options as o
 from pqpico.cli import output
 
@@ -19,7 +18,7 @@ def new(
     as_json: o.Json = False,
 ) -> None:
     """Write a folder for your own implementation, which builds and passes as it is."""
-    written = starting.write(folder, catalog.select_one(catalog.load(), scheme).scheme, name)
+    written = pqpico.new(folder, scheme=scheme, name=name)
     if as_json:
         output.print_json({"folder": str(written.folder), "selectors": written.selectors})
         return

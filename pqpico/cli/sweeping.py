@@ -1,23 +1,15 @@
 """`sweep` and `merge`."""
 
-import itertools
-from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
-from pqpico import catalog, tools
+import pqpico
+from pqpico.cli import campaigning, output
 from pqpico.cli import options as o
-from pqpico.cli import output
 from pqpico.cli import simulating as s
-from pqpico.errors import InputError
-from pqpico.images.settings import BuildSettings
 from pqpico.table import Table
-
-if TYPE_CHECKING:
-    from pqpico.analysis.statistics.figures import Figures
-    from pqpico.runs.folder import Run
 
 
 @o.builds("opt", "lto", "code")
@@ -36,46 +28,37 @@ def sweep(
     timeout: o.Timeout = None,
     jobs: s.Jobs = None,
     out: o.Out = None,
-    settings: BuildSettings = o.DEFAULT_BUILD,
+    build: o.Build = o.NO_OPTIONS,
     scheme_dir: o.SchemeDirs = None,
     as_json: o.Json = False,
 ) -> None:
     """Compare optimisation levels, LTO, and code in flash against SRAM, on the same inputs in one run."""
-    from pqpico.calls import scope
-    from pqpico.campaign import estimating, simulation
-    from pqpico.cli.campaigning import carry_out
-    from pqpico.runs.folder import check_free
-
-    plan = s.campaign_of(s.CampaignName.quick, operation, runs, msg_bytes, None, cache, timeout)
-    ways = itertools.product(
-        _listed("code", places, ("flash", "sram")),
-        _listed("lto", linkings, ("off", "on")),
-        [o.build_settings(level.strip()).opt for level in levels.split(",")],
-    )
-    settings = settings.for_message(s.longest_message(plan))
-    builds = dict.fromkeys(
-        settings.model_copy(update={"code": code, "lto": lto == "on", "opt": opt}) for code, lto, opt in ways
-    )
-    chosen, jobs = scope.implementations(catalog.load(scheme_dir or ()), selectors, plan), jobs or tools.cores()
-    scope.check_size(chosen, plan, len(builds))
-    check_free(out)
-    output.say(estimating.announcement(chosen, plan, jobs, len(builds)))
-    run = simulation.create_run(chosen, list(builds), plan, seed, o.timing_model(1, None), out, jobs)
-    carry_out(run, simulation.SIMULATOR, jobs, as_json, "sim", show=_print_side_by_side)
+    with campaigning.progress() as progress:
+        result = pqpico.sweep(
+            selectors,
+            opt=levels,
+            lto=linkings,
+            code=places,
+            operation=operation,
+            runs=runs,
+            seed=seed,
+            msg_bytes=msg_bytes,
+            cache=cache,
+            timeout=timeout,
+            scheme_dir=scheme_dir,
+            jobs=jobs,
+            out=out,
+            progress=progress,
+            **build,
+        )
+    campaigning.show(result, as_json, _print_side_by_side)
 
 
-def _listed(option: str, text: str, choices: Sequence[str]) -> list[str]:
-    words = [word.strip().lower() for word in text.split(",")]
-    if not set(words) <= set(choices):
-        raise InputError(f"--{option} is {text!r}. Give one or both of: {','.join(choices)}.")
-    return words
-
-
-def _print_side_by_side(run: "Run", figures: "list[Figures]") -> None:
-
+def _print_side_by_side(result: "pqpico.RunResult") -> None:
+    run = result.run
     images = {image.name: image for image in run.record.images}
-    by_call: dict[str, list[tuple[float, Figures]]] = {}
-    for row in figures:
+    by_call: dict[str, list[tuple[float, pqpico.Figures]]] = {}
+    for row in result.rows:
         length = "" if row.msg_bytes is None else f", {row.msg_bytes:,} bytes"
         if row.median:
             by_call.setdefault(f"{row.scheme}:{row.impl} {row.operation}{length}", []).append((row.median, row))
@@ -102,8 +85,4 @@ def merge(
     as_json: o.Json = False,
 ) -> None:
     """Join a campaign's shards into one run, and write its report."""
-    from pqpico.campaign import merging, simulation
-    from pqpico.cli.campaigning import carry_out
-    from pqpico.runs.folder import Run
-
-    carry_out(merging.merge(list(map(Run.open, shards)), out), simulation.SIMULATOR, 1, as_json, "sim")
+    campaigning.show(pqpico.merge(shards, out=out), as_json)

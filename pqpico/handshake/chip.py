@@ -2,15 +2,12 @@
 
 from dataclasses import dataclass
 
-from pqpico.calls import judging
+from pqpico.calls.calling import make_call, request_of
 from pqpico.catalog import Values
-from pqpico.errors import CheckError
 from pqpico.handshake.script import Step
 from pqpico.handshake.suite import Part, Suite
 from pqpico.images.image import Image, ImageRecord
-from pqpico.protocol.messages import Request
-from pqpico.runs.cases import Case
-from pqpico.target import Call, Target, deadline_us
+from pqpico.target import Call, Target
 
 
 @dataclass(frozen=True)
@@ -36,13 +33,7 @@ class Chip:
         image, operation = self._images[step.part], self._suite[step.part].scheme.operations[step.operation]
         if getattr(self._target, "image", None) != image:
             self._target.load(image)
-        warm, msg_bytes = self._timing.warm and not operation.is_slow, len(inputs.get("msg", b""))
-        deadline = deadline_us(operation, image.record.settings.clock_mhz, self._timing.timeout_s, msg_bytes=msg_bytes)
-        call = self._target.call(Request.placed(operation, inputs, warm, deadline))
-
-        case = Case(group="timed", name=f"as the {step.side}", operation=step.operation, inputs=inputs)
-        outcome = judging.Outcome(image.record, case, call)
-        if problem := judging.counter_disagreement(outcome) or judging.stack_disagreement(outcome):
-            raise CheckError(problem)
-        self.measured.append(Measured(step, image.record, call, warm))
+        request = request_of(operation, inputs, image.record, self._timing.warm, self._timing.timeout_s)
+        call = make_call(self._target, request, f"as the {step.side}").call
+        self.measured.append(Measured(step, image.record, call, request.warm))
         return None if call.status else call.outputs

@@ -32,7 +32,7 @@ def costs(subject: Subject, requests: Sequence[Request], passes: int) -> dict[st
     cycles: dict[int, int | None] = {}
 
     def seconds_of(number: int) -> float:
-        call = subject.simulator.call(requests[number])
+        call = subject.call(requests[number])[0]
         if cycles.setdefault(number, call.cycles) != call.cycles:
             raise CheckError(f"A call of {cycles[number]:,} cycles took {call.cycles:,} while it was inspected.")
         return sum(int(event["nanoseconds"]) for event in machine.events if event["event"] == "host_time") / 1e9

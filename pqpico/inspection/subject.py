@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pqpico.build.builder import build
 from pqpico.build.recipe import Recipe
+from pqpico.calls.calling import make_call
 from pqpico.calls.judging import Outcome, request_for, wrong_answer
 from pqpico.calls.plan import Planner
 from pqpico.calls.round_trip import judge_for
@@ -69,13 +70,13 @@ class Subject:
         machine.console.run("pause", "cpu StopInspecting", "start")
 
     def call(self, request: Request) -> tuple[Call, Event | None]:
-        """With the inspector's report of the timed pass. There is none if the adapter refused the inputs."""
-        call = self.simulator.call(request)
+        """Returns the call, and the inspector's report of its timed pass: None if the adapter refused the inputs."""
+        call = make_call(self.simulator, request, "while it was inspected").call
         reports = [event for event in self.simulator.machine.events if "contexts" in event]
         return call, reports[-1] if reports else None
 
     def check_answer(self, case: Case, call: Call) -> None:
-        """What a wrong implementation does inside tells nothing."""
+        """Raises CheckError for a wrong answer, since there is no point in inspecting a wrong implementation."""
         if problem := wrong_answer(Outcome(self.image.record, case, call), self._judge):
             raise CheckError(problem)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from robot.api import SkipExecution, logger
 
 from pqpico.calls import judging
+from pqpico.calls.calling import WitnessError, make_call
 from pqpico.calls.judging import Outcome
 from pqpico.campaign import measuring
 from pqpico.campaign.job import Job
@@ -152,8 +153,12 @@ class Keywords:
 
     def _call(self, case: Case) -> Outcome:
         bench = self._bench
-        self._bench.outcomes.append(Outcome(bench.image.record, case, bench.target.call(bench.request(case))))
-        return self._bench.outcomes[-1]
+        try:
+            outcome = make_call(bench.target, bench.request(case), case)
+        except WitnessError as error:  # measurements.robot has a test for each witness, which reports it
+            outcome = error.outcome
+        bench.outcomes.append(outcome)
+        return outcome
 
     def _time(self, case: Case) -> Outcome:
         bench, request = self._bench, self._bench.request(case)
@@ -173,5 +178,5 @@ class Keywords:
 def _expect_none(problems: Iterable[str | None]) -> None:
     found = [problem for problem in problems if problem]
     if found:
-        more = [f"And {len(found) - _MOST_PROBLEMS_SHOWN} more."] * (len(found) > _MOST_PROBLEMS_SHOWN)
+        more = [f"And {len(found) - _MOST_PROBLEMS_SHOWN} more."] if len(found) > _MOST_PROBLEMS_SHOWN else []
         raise AssertionError("\n".join([*found[:_MOST_PROBLEMS_SHOWN], *more]))

@@ -4,7 +4,7 @@ import pytest
 from kyber_py.ml_kem import ML_KEM_512
 
 from pqpico import catalog, units
-from pqpico.cli.calling import read_inputs
+from pqpico.api.inputs import read_inputs
 from pqpico.errors import InputError
 from tests.support import image_of, pqpico, pqpico_json, timed_request
 
@@ -87,16 +87,16 @@ KEY = bytes(range(200)) * 4
 def test_a_key_file_is_read_however_it_was_saved(tmp_path, content):
     scheme = catalog.select_one(catalog.load(), "ml-kem-512").scheme
     (tmp_path / "key").write_bytes(content)
-    assert read_inputs(scheme, scheme.operations["encaps"], [f"pk=@{tmp_path / 'key'}"], seed=0)["pk"] == KEY
+    assert read_inputs(scheme, scheme.operations["encaps"], [("pk", f"@{tmp_path / 'key'}")], seed=0)["pk"] == KEY
 
 
 def test_a_message_that_looks_like_hex_is_still_the_files_bytes(tmp_path):
     scheme = catalog.select_one(catalog.load(), "rsa-2048").scheme
     (tmp_path / "note").write_bytes(b"00" * 20)
-    inputs = [f"pk={'ff' * 256}", f"msg=@{tmp_path / 'note'}"]
+    inputs = [("pk", "ff" * 256), ("msg", tmp_path / "note")]
     assert read_inputs(scheme, scheme.operations["encrypt"], inputs, seed=0)["msg"] == b"00" * 20
     with pytest.raises(InputError, match="given twice"):
-        read_inputs(scheme, scheme.operations["encrypt"], [*inputs, "msg=00"], seed=0)
+        read_inputs(scheme, scheme.operations["encrypt"], [*inputs, ("msg", "00")], seed=0)
 
 
 def test_call_gives_the_outputs_for_the_coins_given():

@@ -1,0 +1,81 @@
+"""Carries out a run on any target, and writes its report."""
+
+import functools
+import shlex
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pqpico.analysis.judging.reconcile import Reconciliation, reconcile
+from pqpico.analysis.presenting import report
+from pqpico.analysis.statistics.figures import Figures
+from pqpico.api.failures import Judged
+from pqpico.campaign import runner
+from pqpico.campaign.job import TargetSpec
+from pqpico.errors import MissingError, PqpicoError, unwritable
+from pqpico.runs.folder import Run
+from pqpico.runs.record import Misfit
+
+Progress = Callable[[str, float, float], object]
+"""Is called several times a second with the name of a stage, the work done in it, and its work in all."""
+
+
+@dataclass(frozen=True)
+class RunResult(Judged):
+    """A finished run. An operation that failed a check has a row with a `failure` and no figures."""
+
+    path: Path
+    """The run folder."""
+    report: Path
+    rows: list[Figures]
+    """The figures of each operation."""
+    run: Run = field(repr=False)
+    reconciliation: Reconciliation | None = None
+    """For a replay: how it compares with the simulated run. It has no part in `passed`."""
+
+    @property
+    def failures(self) -> list[str]:
+        return [message for checks in self.run.record.checks.values() for message in checks.failures.values()]
+
+    @property
+    def does_not_fit(self) -> list[Misfit]:
+        return self.run.record.does_not_fit
+
+    @property
+    def warnings(self) -> list[str]:
+        return self.run.record.warnings
+
+    @property
+    def problem(self) -> str | None:
+        summary = f"The checks failed. Robot's log: {self.path / 'robot/log.html'}"
+        return "\n\n".join([*dict.fromkeys(self.failures), summary]) if self.failures else None
+
+
+def carry_out(
+    run: Run, target: TargetSpec, jobs: int, progress: Progress | None, command: str, simulated: Run | None = None
+) -> RunResult:
+    """`command` is the one that would resume the run. `simulated` is the run that this one replays."""
+    if not run.record.complete:
+        unfinished = (
+            f"The finished samples are kept. To carry on: pqpico {command} --resume --out {shlex.quote(str(run.path))}"
+        )
+        try:
+            runner.run_suites(run, target, jobs, stage(progress, "Checking and measuring"))
+        except KeyboardInterrupt as interrupt:
+            interrupt.add_note(f"Interrupted. {unfinished}")
+            raise
+        except PqpicoError as error:
+            error.args = (f"{error}\n{unfinished}",)
+            raise
+        except OSError as error:
+            raise MissingError(f"{unwritable(error.filename or run.path, error)}\n{unfinished}") from error
+
+    page = run.path / "report.html"
+    contents = report.write([simulated, run] if simulated else [run], page)
+    figures = contents.entries[-1].figures
+    comparison = reconcile(simulated, run, (contents.entries[0].figures, figures)) if simulated else None
+    return RunResult(run.path, page, figures, run, comparison)
+
+
+def stage(progress: Progress | None, name: str) -> runner.Progress:
+    return functools.partial(progress, name) if progress else lambda done, total: None
