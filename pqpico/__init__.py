@@ -17,14 +17,22 @@ if TYPE_CHECKING:
     from pqpico.api.benchmarking import bench as bench
     from pqpico.api.building import build_images as build_images
     from pqpico.api.building import new as new
+    from pqpico.api.calibrating import CalibrationResult as CalibrationResult
+    from pqpico.api.calibrating import calibrate as calibrate
     from pqpico.api.calling import CallResult as CallResult
     from pqpico.api.calling import call as call
     from pqpico.api.campaigning import RunResult as RunResult
+    from pqpico.api.claims import ClaimsResult as ClaimsResult
+    from pqpico.api.claims import claims as claims
+    from pqpico.api.comparing import CompareResult as CompareResult
+    from pqpico.api.comparing import compare as compare
     from pqpico.api.constant_time import ConstantTimeResult as ConstantTimeResult
     from pqpico.api.constant_time import check_constant_time as check_constant_time
     from pqpico.api.executing import ExecutionResult as ExecutionResult
     from pqpico.api.executing import MeasuredCall as MeasuredCall
     from pqpico.api.executing import execute as execute
+    from pqpico.api.fitting import FitResult as FitResult
+    from pqpico.api.fitting import fit as fit
     from pqpico.api.handshaking import HandshakeResult as HandshakeResult
     from pqpico.api.handshaking import run_handshake as run_handshake
     from pqpico.api.installing import DoctorResult as DoctorResult
@@ -36,7 +44,13 @@ if TYPE_CHECKING:
     from pqpico.api.probing import probe as probe
     from pqpico.api.profiling import ProfileResult as ProfileResult
     from pqpico.api.profiling import profile as profile
+    from pqpico.api.reconciling import ReconcileResult as ReconcileResult
+    from pqpico.api.reconciling import reconcile as reconcile
     from pqpico.api.replaying import replay as replay
+    from pqpico.api.reporting import report as report
+    from pqpico.api.runs import ImportResult as ImportResult
+    from pqpico.api.runs import import_logs as import_logs
+    from pqpico.api.runs import open_run as open_run
     from pqpico.api.settings import BuildOptions as BuildOptions
     from pqpico.api.simulating import merge as merge
     from pqpico.api.simulating import simulate as simulate
@@ -50,22 +64,30 @@ if TYPE_CHECKING:
     from pqpico.faults import MisfitError as MisfitError
     from pqpico.handshake.measuring import Role as Role
     from pqpico.images.image import Image as Image
+    from pqpico.runs.folder import Run as Run
     from pqpico.runs.profile import Profile as Profile
 else:
     _EXPORTS = {
         "analysis.statistics.figures": ("Figures",),
         "api.benchmarking": ("BenchResult", "bench"),
         "api.building": ("build_images", "new"),
+        "api.calibrating": ("CalibrationResult", "calibrate"),
         "api.calling": ("CallResult", "call"),
         "api.campaigning": ("RunResult",),
+        "api.claims": ("ClaimsResult", "claims"),
+        "api.comparing": ("CompareResult", "compare"),
         "api.constant_time": ("ConstantTimeResult", "check_constant_time"),
         "api.executing": ("ExecutionResult", "MeasuredCall", "execute"),
+        "api.fitting": ("FitResult", "fit"),
         "api.handshaking": ("HandshakeResult", "run_handshake"),
         "api.installing": ("DoctorResult", "doctor", "platform", "setup"),
         "api.listing": ("list_schemes",),
         "api.probing": ("ProbeResult", "probe"),
         "api.profiling": ("ProfileResult", "profile"),
+        "api.reconciling": ("ReconcileResult", "reconcile"),
         "api.replaying": ("replay",),
+        "api.reporting": ("report",),
+        "api.runs": ("ImportResult", "import_logs", "open_run"),
         "api.settings": ("BuildOptions",),
         "api.simulating": ("merge", "simulate", "sweep"),
         "catalog.model": ("Implementation",),
@@ -74,6 +96,7 @@ else:
         "faults": ("MisfitError",),
         "handshake.measuring": ("Role",),
         "images.image": ("Image",),
+        "runs.folder": ("Run",),
         "runs.profile": ("Profile",),
     }
     __all__ = sorted(name for names in _EXPORTS.values() for name in names)

@@ -44,6 +44,11 @@ def parse_megahertz(text: str) -> float:
     return _parse(text, {"": 1, "m": 1, "mhz": 1, "khz": 1e-3, "hz": 1e-6}, "a clock, such as 48 or 48MHz")
 
 
+def parse_percent(text: str) -> float:
+    sign, rest = (-1, text.strip()[1:]) if text.strip().startswith("-") else (1, text)
+    return sign * _parse(rest, {"": 1, "%": 1}, "a percentage, such as 0.5")
+
+
 def parse_count(text: str) -> int:
     """Reads 125000000, 125,000,000 or 1.25e8."""
     plain = text.strip().replace(",", "").replace("_", "")

@@ -33,6 +33,10 @@ class RunResult(Judged):
     reconciliation: Reconciliation | None = None
     """For a replay: how it compares with the simulated run. It has no part in `passed`."""
 
+    def __fspath__(self) -> str:
+        """The result can be given wherever its folder can."""
+        return str(self.path)
+
     @property
     def failures(self) -> list[str]:
         return [message for checks in self.run.record.checks.values() for message in checks.failures.values()]

@@ -6,13 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from pqpico import limits, links, units
-from pqpico.analysis.judging import needs
-from pqpico.api import arguments
+import pqpico
+from pqpico import limits, units
 from pqpico.cli import options as o
 from pqpico.cli import output
-from pqpico.cli.device import Current, Voltage, positive, supply
-from pqpico.errors import CheckError, InputError
+from pqpico.cli.device import Current, Voltage
 from pqpico.table import Table
 
 if TYPE_CHECKING:
@@ -52,57 +50,29 @@ def fit(
     as_json: o.Json = False,
 ) -> None:
     """List what fits a device, and what stops the rest."""
-    from pqpico.analysis.judging import fit as analysis
-    from pqpico.analysis.statistics import shipped
-
-    if need and operation:
-        raise InputError("Give --operation or --need, not both. --need names its own operations, as in sig:verify.")
-    if frames and not link:
-        raise InputError("--frames needs --link, to say how much a frame holds.")
-    if multiplier is not None:
-        from pqpico.api.settings import timing_model
-
-        timing_model(multiplier)
-    device = analysis.Device(
-        ram_bytes=None if ram is None else positive("--ram", ram, units.parse_bytes, limits.DEVICE_BYTES),
-        flash_bytes=None if flash is None else positive("--flash", flash, units.parse_bytes, limits.DEVICE_BYTES),
-        deadline_s=None
-        if deadline is None
-        else positive("--deadline", deadline, units.parse_seconds, limits.DEADLINE_S),
-        energy_j=None if energy is None else positive("--energy", energy, units.parse_joules, limits.ENERGY_J),
-        frame_bytes=None if link is None else _frame_bytes(link),
-        frames=frames or 1,
+    result = pqpico.fit(
+        names,
+        operation=operation,
+        need=need,
+        ram=ram,
+        flash=flash,
+        deadline=deadline,
+        energy=energy,
+        link=link,
+        frames=frames,
         level=level,
-        msg_bytes=None
-        if msg_bytes is None
-        else arguments.amount("--msg-bytes", msg_bytes, units.parse_bytes, limits.DEVICE_BYTES),
-        clock_mhz=None if clock is None else positive("--clock", clock, units.parse_megahertz, limits.CLOCK_MHZ),
+        msg_bytes=msg_bytes,
+        clock=clock,
         multiplier=multiplier,
-        supply=supply(voltage, current),
+        voltage=voltage,
+        current=current,
+        only=only,
     )
-    table = shipped.costs_of(names or ())
-    chosen = needs.only(table, only) if only else table
-    choices = [needs.with_need(chosen, text) for text in need or ()]
-    answers = analysis.answers(
-        choices or [needs.with_operations(chosen, needs.operation_names(operation or ()))], device, table
-    )
-
     if as_json:
-        output.print_json(list(map(asdict, answers)))
+        output.print_json(list(map(asdict, result.answers)))
     else:
-        _print(answers, device, _MOST_COMBINATIONS_SHOWN if len(choices) > 1 else len(answers))
-    if not any(answer.fits for answer in answers):
-        raise CheckError("Nothing fits.")
-
-
-def _frame_bytes(link: str) -> int:
-    if link.strip()[:1].isdigit():
-        return positive("--link", link, units.parse_bytes, limits.DEVICE_BYTES)
-    if (name := link.strip().lower()) not in links.LINKS:
-        raise InputError(
-            f"--link is {link!r}. Choose from {', '.join(links.LINKS)}, or give a frame's payload in bytes."
-        )
-    return links.LINKS[name]
+        _print(result.answers, result.device, _MOST_COMBINATIONS_SHOWN if len(need or ()) > 1 else len(result.answers))
+    result.check()
 
 
 def _print(answers: Sequence["Answer"], device: "Device", most: int) -> None:
@@ -127,7 +97,7 @@ def _print(answers: Sequence["Answer"], device: "Device", most: int) -> None:
             "mean in all",
             "worst p99",
             "most energy",
-            *["frames"] * bool(device.frame_bytes),
+            *(["frames"] if device.frame_bytes else []),
         )
         output.print_table(Table(headings, 1, [_row(answer)[: len(headings)] for answer in fitting[:most]]))
         _print_rest(fitting, most)
@@ -153,7 +123,7 @@ def _row(answer: "Answer") -> list[str]:
 
     projected = any("projected" in (step.p99_basis or "") for step in answer.operations)
     return [
-        answer.name + " *" * projected,
+        f"{answer.name} *" if projected else answer.name,
         output.number(answer.nist_level),
         cell(answer.ram_bytes, "ram_bytes", units.show_bytes),
         cell(answer.flash_bytes, "flash_bytes", units.show_bytes),

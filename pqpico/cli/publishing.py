@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+import pqpico
 from pqpico.cli import options as o
 from pqpico.cli import output
-from pqpico.errors import CheckError
 
 
 def tabulate(
@@ -31,18 +31,15 @@ def claims(
     as_json: o.Json = False,
 ) -> None:
     """Show the evidence for each point on which the paper and its own data disagree."""
-    from pqpico.analysis.judging import claims as analysis
-    from pqpico.analysis.statistics import shipped
-    from pqpico.api import code_sizes
+    from pqpico.analysis.judging.claims import COMMAND
 
-    findings = analysis.findings(shipped.costs_of(names or ()), code_sizes.of_the_papers_schemes())
+    result = pqpico.claims(names)
     if as_json:
-        output.print_json(list(map(asdict, findings)))
+        output.print_json(list(map(asdict, result.findings)))
     else:
         outcomes = {True: "confirmed", False: "NOT CONFIRMED", None: "not shown here"}
-        for item in findings:
-            elsewhere = f"\n  See:        {item.command}" * (item.command != analysis.COMMAND)
+        for item in result.findings:
+            elsewhere = "" if item.command == COMMAND else f"\n  See:        {item.command}"
             print(f"{item.topic}: {outcomes[item.confirmed]}\n  The paper:  {item.paper_says}")
             print(f"  The data:   {item.evidence}{elsewhere}\n")
-    if refuted := [item.topic for item in findings if item.confirmed is False]:
-        raise CheckError(f"These figures do not confirm: {', '.join(refuted)}.")
+    result.check()

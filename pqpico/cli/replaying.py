@@ -13,7 +13,6 @@ from typer import Argument, Option
 import pqpico
 from pqpico.cli import campaigning, output
 from pqpico.cli import options as o
-from pqpico.errors import InputError
 
 
 class StandIn(StrEnum):
@@ -70,28 +69,16 @@ def calibrate(
     as_json: o.Json = False,
 ) -> None:
     """Fit the open timing parameters to a board's probes, and write a profile for `sim --board`."""
-    from pqpico import probes
-    from pqpico.analysis.judging import calibration
     from pqpico.cli.executing import print_verdicts
-    from pqpico.files import read_text, write_atomically
-    from pqpico.runs.folder import Run
 
-    run = Run.open(run_path)
-    model, path = calibration.fit(run), out or run.path / "board.toml"
-    if path.exists() and "pqpico calibrate" not in read_text(path):
-        raise InputError(f"{path} exists and is not a board profile, so it is left alone. Choose another --out.")
-    write_atomically(path, calibration.profile(run, model))
-
-    assert run.record.board is not None
-    left = [verdict for verdict in probes.judge(run.record.board.probes, model) if verdict.outcome != "holds"]
-    fitted = calibration.fitted_values(model)
+    result = pqpico.calibrate(run_path, out=out)
+    source, left = result.run.record.source, result.unexplained
     if as_json:
-        output.print_json(
-            fitted | {"source": run.record.source, "profile": str(path), "unexplained": list(map(asdict, left))}
-        )
+        about = {"source": source, "profile": str(result.profile), "unexplained": list(map(asdict, left))}
+        output.print_json(result.fitted | about)
         return
-    print(f"Fitted to a {run.record.source} run: " + ", ".join(f"{name} = {value}" for name, value in fitted.items()))
+    print(f"Fitted to a {source} run: " + ", ".join(f"{name} = {value}" for name, value in result.fitted.items()))
     if left:
         print("These probes do not fit even so:")
         print_verdicts(left)
-    print(f"To test the fit: pqpico sim --board {path}, and reconcile that with {run.path}")
+    print(f"To test the fit: pqpico sim --board {result.profile}, and reconcile that with {result.run.path}")

@@ -44,6 +44,10 @@ class Run:
         self.path = path
         self.record = record
 
+    def __fspath__(self) -> str:
+        """A run can be given wherever its folder can."""
+        return str(self.path)
+
     def __repr__(self) -> str:
         return f"<Run {self.path}: {self.record.source}>"
 
