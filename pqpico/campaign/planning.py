@@ -22,12 +22,13 @@ from pqpico.simulator.target import Simulator
 def with_oracles(
     schemes: Sequence[Scheme], campaign: Campaign, seed: int, jobs: int, folder: Path | None = None
 ) -> dict[str, Iterable[Case]]:
-    """With a folder, the cases wait there and not in memory."""
+    """Plans each scheme's cases. If a folder is given, they are stored there and not kept in memory."""
     # A kernel's reference runs in a process of its own, which a pool's worker may not start.
     pooled = [(scheme, campaign, seed, folder) for scheme in schemes if not isinstance(scheme, KernelScheme)]
     cases: dict[str, Iterable[Case]] = {}
-    if min(jobs, len(pooled)) > 1:
-        # A spawned process would run the caller's script again.
+    # The caller may itself be a pool's worker.
+    if min(jobs, len(pooled)) > 1 and not multiprocessing.current_process().daemon:
+        # Fork, because a spawned process would run the caller's script again.
         with multiprocessing.get_context("fork").Pool(min(jobs, len(pooled)), _leave_signals_to_parent) as pool:
             cases.update(pool.starmap(_plan, pooled, chunksize=1))
     return cases | dict(_plan(scheme, campaign, seed, folder) for scheme in schemes if scheme.name not in cases)

@@ -1,6 +1,7 @@
 """A kernel's own reference in C, compiled for this computer."""
 
 import ctypes
+import multiprocessing
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -35,7 +36,8 @@ class CReference(Oracle):
         )
         before = [inputs.get(buffer.name, bytes(buffer.layout.size)) + _FENCE for buffer in kernel.buffers]
         # In a process of its own, since it is the user's code and may crash.
-        with ProcessPoolExecutor(1) as process:
+        # Fork, because a spawned process would run the caller's script again.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as process:
             try:
                 after = process.submit(_call, self._library, kernel.reference, before).result()
             except BrokenProcessPool as error:

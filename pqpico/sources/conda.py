@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
 from pqpico import cache
@@ -11,8 +12,9 @@ from pqpico.errors import MissingError
 def install(prefix: Path, specs: Sequence[str], digests: Mapping[str, str] | None = None) -> None:
     """rattler checks each download against the index; `digests`, by package name, pin the index."""
     try:
-        with cache.scratch() as scratch:
-            asyncio.run(_install(prefix, specs, digests or {}, scratch))
+        # In a thread of its own, because a notebook's thread already runs an event loop.
+        with cache.scratch() as scratch, ThreadPool(1) as thread:
+            thread.apply(asyncio.run, [_install(prefix, specs, digests or {}, scratch)])
     except MissingError:
         raise
     except Exception as error:  # rattler's errors share no base class

@@ -1,11 +1,14 @@
 """Builds: reproducible, cached, honest about failure, and the same from a wheel."""
 
 import json
+import os
+import re
 import shutil
 import subprocess
 import sys
 
 import pytest
+from kyber_py.ml_kem import ML_KEM_512
 
 from pqpico import cache, catalog, tools
 from pqpico.build.builder import build, build_each
@@ -66,6 +69,17 @@ def test_the_wheel_runs_anywhere_and_builds_the_same_bytes_in_another_folder_on_
     record = record_of(work / "runs/latest")
     assert record["commit"] is None  # so it was the wheel's code that ran
     assert record["images"][0]["sha256"] == image_of("ml-kem-512:clean")[1].record.sha256
+
+    # The manual's first Python example, as a script with no `__main__` guard.
+    example = re.search(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)[1]
+    shown = "print(pqpico.__file__, run.passed, len(frame), keys.outputs['pk'].hex(), keys.cycles, sep='\\n')"
+    (work / "example.py").write_text(example + shown)
+    environment = os.environ | {name: str(value) for name, value in env.items()}
+    file, passed, samples, pk, cycles = tools.run(sys.executable, "example.py", cwd=work, env=environment).splitlines()
+    assert (file, passed, samples) == (str(site / "pqpico/__init__.py"), "True", "6")  # three operations, twice
+    assert pk == ML_KEM_512.key_derive(bytes(64))[0].hex()
+    assert int(cycles) > 10**6
+    assert (site / "pqpico/py.typed").exists()
     assert set(site.rglob("*")) == installed
 
 
