@@ -37,9 +37,9 @@ class Wiring(Frozen):
     serial: str | None = None
     """The chip's USB serial number, once it is known."""
     is_surveyed: bool = False
-    """Our firmware has given that number. Someone else's may give the same board another."""
+    """Whether `serial` came from our own firmware. Other firmware may report another number for the same board."""
     bootloader: str | None = None
-    """Where it is, if it was in BOOTSEL when it was chosen."""
+    """The board's USB port path or drive, if it was in BOOTSEL when it was chosen."""
 
     @property
     def is_identified_on_usb(self) -> bool:
@@ -150,7 +150,7 @@ class Bench(Rig):
 
 
 def _ask_for_bootsel(port: str) -> bool:
-    """True if our firmware was there to hear it."""
+    """Asks our firmware to reboot into BOOTSEL. Returns False if it is not running there."""
     try:
         link = SerialLink(port)
     except NoPortError:

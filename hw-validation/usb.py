@@ -79,7 +79,7 @@ class Usb:
             serial.Serial(device, _MAGIC_BAUD).close()
 
     def write(self, bootloader: Bootloader, uf2: Path) -> None:
-        """By the drive if it is mounted; else by picotool; else by mounting it."""
+        """Flashes through the drive if it is mounted. Otherwise it uses picotool, or failing that mounts the drive."""
         picotool = tools.which("picotool")
         drive = self._await_drive(bootloader, 0 if picotool else _AUTOMOUNT_S)
         if drive is None and picotool:
@@ -123,7 +123,7 @@ class Usb:
 
 
 def _read(path: Path) -> str:
-    """A device can go at any moment."""
+    """Reads a file of sysfs, which vanishes if its device is unplugged."""
     try:
         return path.read_text(errors="replace").strip()
     except OSError:

@@ -13,7 +13,7 @@ _KEPT_REGISTERS = (
     *("SP", "MSP", "CONTROL", "PRIMASK", "SYST_CSR", "SYST_RVR", "VTOR", "MPU_CTRL", "XIP_CTRL's CTRL"),
     *("the SSI's BAUDR", "PLL_SYS's FBDIV_INT", "PLL_SYS's PRIM", "CLK_SYS_DIV"),
 )
-"""By their bits in the fault's detail, as in firmware/harness/convention.c."""
+"""The registers that a call must preserve, in the order of their bits in firmware/harness/convention.c."""
 
 _MORE_STACK = "No stack figure was saved. Give it more room with --stack, or leave that option out."
 _UNINITIALISED_READ = (

@@ -50,9 +50,9 @@ class Witness:
     stack_bytes: int
     """How far the stack pointer fell."""
     xip_stall_cycles: int | None = None
-    """Those spent waiting for flash."""
+    """The cycles spent waiting for flash."""
     xip_clock_wait_cycles: int = 0
-    """The part of those that was spent waiting for an edge of the flash clock."""
+    """The part of the stall cycles that was spent waiting for an edge of the flash clock."""
     stack_written_bytes: int | None = None
     """How far down the stack a word was changed, which is what the firmware's paint must show."""
 
@@ -80,7 +80,7 @@ def deadline_us(
     simulated_cycles: int | None = None,
     msg_bytes: int = 0,
 ) -> int:
-    """The user's time-out; or else by the simulator's count, if there is one; or else by the typical time."""
+    """The user's time-out. Without one, a multiple of the simulated count, or else of the operation's typical time."""
     if timeout_s:
         seconds = timeout_s
     elif simulated_cycles:
@@ -151,7 +151,10 @@ class Target(ABC):
             self.reset()
 
     def call(self, request: Request) -> Call:
-        """Raises CallError if the firmware faults; the target is then ready for the next call."""
+        """Raises CallError if the firmware faults; the target is then ready for the next call.
+
+        It compares no witnesses. To measure a call, use `pqpico.calls.calling.make_call`, which does.
+        """
         record = self.image.record
         self.flash_for(request)
         working_s = (1 + request.warm) * request.deadline_us / 1e6 * self.slowness
@@ -210,7 +213,7 @@ class Target(ABC):
         return witness.stack_bytes if witness.stack_bytes - painted_bytes > STACK_SLACK_BYTES else painted_bytes
 
     def witness(self) -> Witness | None:
-        """Of the call that has just returned."""
+        """What the target saw of the call that has just returned. None if it cannot watch from outside."""
         return None
 
     def blame(self, greeting: Greeting) -> tuple[str | None, str | None]:

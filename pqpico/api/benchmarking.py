@@ -114,7 +114,7 @@ def _compare_cores(work: _Signing) -> tuple[dict[str, Speed], list[FreshRun]]:
         "rp2040js": theirs,
         "pqpico, reference interpreter": plain,
         "pqpico": fast,
-        "Renode's own core, which counts no cycles": stock,
+        "Renode's own untimed core": stock,
     }
     return speeds, scaling
 

@@ -1,4 +1,4 @@
-"""Runs one case on a target, and says what is wrong with the outcome, if anything is."""
+"""Says what is wrong with the outcome of a call, if anything is: its answer, or its figures."""
 
 from dataclasses import dataclass
 
@@ -23,7 +23,7 @@ class Outcome:
 
 
 def request_for(case: Case, operation: Operation, image: ImageRecord, campaign: Campaign) -> Request:
-    """Only a timed call is worth a warm-up."""
+    """The request for a planned case. Only a timed call gets a warm-up."""
     warm = case.run > 0 and campaign.cache == "warm" and not operation.is_slow
     clock_mhz, msg_bytes = image.settings.clock_mhz, case.msg_bytes or 0
     deadline = deadline_us(operation, clock_mhz, campaign.timeout_s, case.simulated_cycles, msg_bytes)

@@ -19,7 +19,7 @@ __all__ = ["Planner", "draw", "operations", "reader"]
 _SEEDED_CASES = 3
 _LONGEST_SEEDED_BYTES = 300
 _ANSWERS_KEPT = 32
-"""The oracle's latest. A key that serves every call is asked for again and again, so it stays among them."""
+"""How many of the oracle's latest answers are cached. A key that every call shares is thus computed only once."""
 
 _WORTH_DAMAGING = {
     "decaps": ("ct",),
@@ -79,7 +79,7 @@ class Planner:
         return self._answer(operation.name, tuple(_inputs_of(operation, values).items()))
 
     def _fresh_values(self, operation: Operation, label: Sequence[object], msg_bytes: int | None) -> Values:
-        """Valid inputs for an operation, and the key pair behind them. With no length, lengths vary too."""
+        """Valid inputs for an operation, and the key pair behind them. With no `msg_bytes`, lengths are drawn too."""
         label = (self._seed, self._scheme.name, operation.name, *label)
         if operation.name not in OPERATIONS.get(self._scheme.kind, ()):
             own = self._oracle.inputs(operation.name, reader(*label, "own"))
@@ -112,7 +112,10 @@ class Planner:
     def _free_inputs(
         self, operation: Operation, label: Sequence[object], msg_bytes: int | None, made: Values | None = None
     ) -> Values:
-        """Those that may be any bytes. `made` has the others, for an operation that is no kind's."""
+        """Draws the inputs that need no key pair, such as coins and messages.
+
+        For an operation that its scheme defines itself, `made` has the inputs that the oracle has already made.
+        """
 
         def length(field: Field) -> int:
             if field.min_bytes == field.max_bytes:

@@ -41,7 +41,7 @@ class RoundTrip(Oracle):
         self._target, self._timeout_s = target, timeout_s
 
     def perform(self, operation: str, inputs: Values) -> Values:
-        """Makes inputs for other operations, so there is no going on if it fails."""
+        """Raises CallError if the operation fails, since its outputs are needed as the inputs of others."""
         if (outputs := self._call(operation, inputs)) is None:
             raise CallError("wrong_answer", f"{self._target().image.record} {operation} failed on valid inputs.")
         return outputs

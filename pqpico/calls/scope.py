@@ -26,7 +26,7 @@ schemes', and in `paper` and `full` none of NIST's for the lattice schemes."""
 def implementations(
     available: Sequence[Implementation], selectors: Sequence[str], campaign: Campaign
 ) -> list[Implementation]:
-    """Those that the selectors name; with none, those that belong to the campaign."""
+    """The implementations that the selectors name. With no selector, those that belong to the campaign."""
     chosen = catalog.select(available, selectors)
     return with_work(chosen if selectors else [item for item in chosen if _belongs(item, campaign)], campaign)
 
@@ -43,7 +43,7 @@ def _belongs(item: Implementation, campaign: Campaign) -> bool:
 
 
 def with_work(implementations: Sequence[Implementation], campaign: Campaign) -> list[Implementation]:
-    """Those that have any of the campaign's operations, once the campaign is known to suit them."""
+    """The implementations that have any of the campaign's operations. Raises InputError if it does not suit them."""
     known = [name for item in implementations for name in (*item.scheme.operations, *item.scheme.too_big)]
     for name in campaign.operations:
         if name not in known:
@@ -74,7 +74,7 @@ def check_size(implementations: Sequence[Implementation], campaign: Campaign, bu
 
 
 def _bytes_of_a_call(operation: Operation, msg_bytes: int) -> int:
-    """At most. An input that goes into flash serves every call, and is stored once."""
+    """The most bytes that one call stores. An input in flash is not counted, since all calls share one copy."""
 
     def length(field: Field) -> int:
         return msg_bytes if field.name == "msg" else field.max_bytes or field.min_bytes
@@ -110,7 +110,7 @@ def too_big(scheme: Scheme, campaign: Campaign) -> dict[str, int]:
 
 
 def message_sizes(scheme: Scheme, operation: Operation, campaign: Campaign) -> tuple[int, ...]:
-    """Each has its own timed runs."""
+    """The lengths of message to time. Each length has its own timed runs."""
     field = operation.message
     varies = field is not None and field.min_bytes != field.max_bytes
     return scheme.msg_bytes if varies and scheme.msg_bytes and not campaign.names_msg_bytes else (campaign.msg_bytes,)
@@ -145,7 +145,7 @@ def runs_once(scheme: Scheme, operation: Operation, campaign: Campaign) -> bool:
 
 
 def most_published(scheme: Scheme, operation: Operation, campaign: Campaign) -> int:
-    """Of the vectors that must be accepted, and again of those that must be rejected."""
+    """The most published vectors to run. It applies separately to valid vectors and to those that must be rejected."""
     budget_ms = _PUBLISHED_BUDGET_MS[campaign.name]
     if campaign.name == "full" and not operation.is_slow:
         budget_ms = _PUBLISHED_BUDGET_MS["paper"]

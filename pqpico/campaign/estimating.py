@@ -12,7 +12,7 @@ _TIMES_A_PICO = 2.5
 """The simulator's speed over a campaign, on one core of the machine in docs/simulator.md."""
 
 _START_S = 8
-"""Translating an image's code, and its share of starting Robot and Renode."""
+"""The fixed cost of an image: translating its code, and its share of starting Robot and Renode."""
 
 _BATCH_S = 120
 """Images share a Renode for about this long. An interrupted batch repeats its known answers."""
@@ -23,7 +23,7 @@ _OTHER_CHECKS = 6
 
 
 def expected_s(scheme: Scheme, campaign: Campaign) -> float:
-    """For one image, on one core."""
+    """The seconds that one image of the scheme will take, on one core."""
     seconds = float(_START_S)
     for operation in scope.operations(scheme, campaign):
         calls = [(min(_USUAL_VECTORS, scope.most_published(scheme, operation, campaign)), operation.typical_ms)]
@@ -42,14 +42,17 @@ def announcement(implementations: Sequence[Implementation], campaign: Campaign, 
     times_s = [expected_s(item.scheme, campaign) for item in implementations] * builds
     seconds = max(load for load, _ in _balance(times_s, jobs))
     duration = f"{round(seconds / 60)} minutes" if seconds >= 90 else "a minute" if seconds > 45 else "half a minute"
-    images = f"{len(times_s)} image{'s' * (len(times_s) > 1)}"
+    images = f"{len(times_s)} {'images' if len(times_s) > 1 else 'image'}"
     return f"Expect about {duration} for {images}, {min(jobs, len(times_s))} at a time, besides building."
 
 
 def shard_of(
     implementations: Sequence[Implementation], campaign: Campaign, index: int, count: int
 ) -> tuple[Shard, list[Implementation]]:
-    """A scheme with no oracle stays together, because its first image makes the inputs of all."""
+    """Returns one shard's record and its implementations.
+
+    The implementations of a scheme with no oracle share a shard, because the first one makes the inputs for all.
+    """
     units: dict[str, list[Implementation]] = {}
     for item in implementations:
         units.setdefault(str(item) if item.scheme.oracle else item.scheme.name, []).append(item)
@@ -69,7 +72,10 @@ def batches(weights_ms: Sequence[float], jobs: int) -> list[list[int]]:
 
 
 def _balance(times_s: Sequence[float], count: int) -> list[tuple[float, list[int]]]:
-    """The longest first, each to whoever has least. Gives each one's time, and the indices that it has."""
+    """Divides tasks among `count` workers, and returns each worker's total time and the indices of its tasks.
+
+    The longest task is placed first, and each goes to the worker that has the least so far.
+    """
     loads: list[tuple[float, list[int]]] = [(0, []) for _ in range(min(count, len(times_s)))]
     for number in sorted(range(len(times_s)), key=lambda number: -times_s[number]):
         least = min(range(len(loads)), key=lambda at: loads[at][0])

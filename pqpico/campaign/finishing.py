@@ -37,9 +37,11 @@ def _left_unchecked(record: RunRecord) -> Iterator[str]:
 
 
 def _ordered_samples(run: Run) -> list[Sample]:
-    """An operation that does not fit has one row, at the end, whatever it gave on inputs that needed less.
+    """The run's samples, in the order of its images and operations.
 
-    A sweep's build that could not be linked has none, since no column would tell it from the builds that could."""
+    An operation that does not fit gets one row at the end, and loses any samples from inputs that did fit.
+    In a sweep, a build that could not be linked gets no row, since no column would tell it from the other builds.
+    """
     record, campaign = run.record, run.record.campaign or Campaign()
     order = [
         (image.name, operation) for image in record.images for operation in record.schemes[image.scheme].operations

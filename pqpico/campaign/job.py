@@ -45,11 +45,11 @@ class Notice(Frozen):
 class Job(Frozen):
     folder: Path
     image: str = ""
-    """Under pabot, where all processes have one environment, the suite names it instead."""
+    """The image to run. Under pabot all processes share one environment, so the listener sets this for each suite."""
     target: TargetSpec
     notices: Path | None = None
     working_folder: Path | None = None
-    """The user's. A flash command or a port may be relative to it."""
+    """The user's working folder. A flash command or a port may be relative to it."""
 
     @staticmethod
     def of_this_process() -> "Job":
@@ -64,7 +64,7 @@ class Job(Frozen):
 
 
 def when_orphaned(end: Callable[[], None]) -> None:
-    """The command holds our standard input open for as long as it lives and wants us."""
+    """Calls `end` when standard input closes, which happens when the parent process stops the run or dies."""
 
     def wait() -> None:
         while os.read(0, 1):

@@ -88,8 +88,10 @@ def _differences(one: RunRecord, other: RunRecord) -> str:
     assert one.shard is not None
     assert other.shard is not None
     names = [name.replace("_", " ") for name in _MUST_AGREE if getattr(one, name) != getattr(other, name)]
-    names += ["the number of shards"] * (one.shard.count != other.shard.count)
-    names += ["the schemes chosen"] * (one.shard.members != other.shard.members)
+    if one.shard.count != other.shard.count:
+        names.append("the number of shards")
+    if one.shard.members != other.shard.members:
+        names.append("the schemes chosen")
     if one.images and other.images and one.images[0].settings != other.images[0].settings:
         names.append("build settings")
     names += [name for name, digest in one.sources.items() if other.sources.get(name, digest) != digest]

@@ -46,7 +46,7 @@ def describe(
     model: timing.TimingModel,
     clock_mhz: int | None = None,
 ) -> RunRecord:
-    """The clock is the images', if there are any."""
+    """The record of a new run. Without `clock_mhz`, the clock is that of the first image."""
     simulator = renode.locate()
     rp2040.prepare(simulator)
     rom = pins.BOOT_ROM.locate()

@@ -25,7 +25,7 @@ class StepCost:
 
 @dataclass(frozen=True)
 class Ram:
-    """At the step that needs the most."""
+    """The RAM in use at the step that needs the most."""
 
     peak_bytes: int
     stack_bytes: int
@@ -39,7 +39,7 @@ class Ram:
 class Traffic:
     bytes: int
     frames: dict[str, int]
-    """By link. Each flight starts a frame."""
+    """The number of frames on each kind of link. Each flight starts a new frame."""
 
     @staticmethod
     def of(lengths: Sequence[int]) -> "Traffic":
@@ -48,8 +48,11 @@ class Traffic:
 
 
 def held_bytes(script: Script, side: Side, buffers: Values) -> list[int]:
-    """For each of a side's steps. A buffer is held from when it is made, received or first read until it is
-    last read or sent, and a long-term key throughout."""
+    """The bytes of buffers that a side holds during each of its steps.
+
+    A buffer is held from when it is made, received or first read, until it is last read or sent.
+    A long-term key is held throughout.
+    """
     actions = [action for action in script if isinstance(action, Flight) or action.side == side]
     uses = [set(action.buffers) for action in actions]
 

@@ -41,7 +41,7 @@ class Exchange:
     buffers: dict[Side, Values]
     """All that each side has held."""
     flights: list[tuple[Side, bytes]]
-    """With their senders."""
+    """Each message that was sent, with its sender."""
 
 
 class Handshake:
@@ -97,7 +97,7 @@ class Handshake:
 
 
 def _split(flight: bytes, like: Values) -> Values:
-    """The last piece takes whatever is left."""
+    """Cuts a flight into pieces of the same lengths as `like`. The last piece takes whatever is left."""
     *fixed, last = like
     pieces = {}
     for name in fixed:

@@ -78,7 +78,7 @@ def play_role(handshake: Handshake, side: Side, target: Target, images: dict[Par
 
 
 def _obstacle(handshake: Handshake, side: Side) -> Role | None:
-    """The host never stands in for a step of the chip's."""
+    """A role with no figures, if the chip cannot do one of the side's steps. The host never does a step for it."""
     for step in (action for action in handshake.script if isinstance(action, Step) and action.side == side):
         scheme = handshake.suite[step.part].scheme
         if needed := scheme.too_big.get(step.operation):

@@ -42,12 +42,12 @@ class Brief:
     marks: Sequence[Mark] = ()
 
     def commands(self, machine: Machine, each_call: bool) -> list[str]:
-        """For the monitor. Without `each_call`, there is one report when the program ends."""
+        """Renode's commands to start inspecting. It reports after each call, or else once when the program ends."""
         lines = [
             *(f"symbol {symbol.start} {symbol.end}" for symbol in self.symbols.numbered[1:]),
             *(f"root {address}" for address in self.roots),
             *("mark " + " ".join(str(int(number) % 2**32) for number in mark) for mark in self.marks),
-            *["each_call"] * each_call,
+            *(["each_call"] if each_call else []),
         ]
         (machine.console.folder / "brief.txt").write_text("".join(f"{line}\n" for line in lines))
         return [f'cpu Inspect "{self.tool}" "brief.txt"']

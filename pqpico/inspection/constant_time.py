@@ -1,4 +1,4 @@
-"""Checks one operation of an implementation, with both witnesses."""
+"""Checks one operation of an implementation in two ways: by following its secrets, and by timing it with many."""
 
 from dataclasses import replace
 
@@ -32,7 +32,7 @@ class Effort(Frozen):
     runs: int | None = None
     """How many calls have their secrets followed."""
     secrets: int | None = None
-    """How many are timed. With fewer than two, none is."""
+    """How many different secrets are timed. With fewer than two, nothing is timed."""
     seed: int = 0
 
 
@@ -45,7 +45,7 @@ def secret_inputs(subject: Subject, operation: Operation) -> set[str]:
 def leak_brief(
     subject: Subject, operation: Operation, inputs: Values
 ) -> tuple[Brief, list[tuple[Marking | None, Mark]]]:
-    """With each of its marks, and the declaration that it came from if one did."""
+    """The brief for following secrets, and each of its marks with the declaration behind it, if there is one."""
     scheme, roots = subject.implementation.scheme, [subject.entry_of(operation)]
     declarations = subject.declarations.for_call(scheme.name, operation.name)
     masks = marks.secret_bytes(operation, inputs, declarations)

@@ -15,11 +15,11 @@ class Cost(NamedTuple):
     """From each call's first instruction through its return: no start-up, link, harness or report."""
 
     seconds: float
-    """Of the best pass."""
+    """The time of the fastest pass."""
     first_seconds: float
-    """Of the first, in which the core compiles the scheme."""
+    """The time of the first pass, in which the core compiles the scheme."""
     memory_bytes: tuple[int | None, int | None]
-    """Renode's, after the first pass and after the last."""
+    """Renode's memory after the first pass, and after the last."""
 
 
 def costs(subject: Subject, requests: Sequence[Request], passes: int) -> dict[str, Cost]:

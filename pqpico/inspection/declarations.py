@@ -129,7 +129,7 @@ class Declarations(_Strict):
 
     @staticmethod
     def read(paths: Iterable[Path]) -> "Declarations":
-        """All of them together. Of two groups that match a function, the earlier has it."""
+        """Joins the files' declarations. A function that matches two groups belongs to the earlier one."""
         files = list(_with_included(paths, set()))
         groups: dict[str, tuple[str, ...]] = {}
         for file in files:
@@ -142,7 +142,7 @@ class Declarations(_Strict):
 
     @staticmethod
     def of(implementation: Implementation, extra: Sequence[Path] = ()) -> "Declarations":
-        """The user's files, the implementation's and its family's, which may be one of ours."""
+        """Reads the files in `extra`, the implementation's inspect.toml, and its family's, which may be built in."""
         ours = resources.FIRMWARE / "schemes" / implementation.scheme.family
         folders = dict.fromkeys(path.resolve() for path in (implementation.folder, implementation.folder.parent, ours))
         return Declarations.read([*extra, *(folder / FILE for folder in folders if (folder / FILE).is_file())])
@@ -155,7 +155,7 @@ class Declarations(_Strict):
         )
 
     def check_operations(self, scheme: Scheme) -> None:
-        """A secret that a slip of the pen left unmarked would pass any check."""
+        """Refuses a mistyped operation, which would leave a secret unmarked and so pass every check."""
         for item in (item for item in self.secret if _selects(item.schemes, scheme.name)):
             if not any(item.applies_to(scheme.name, name) for name in scheme.all_operations):
                 raise InputError(f"A secret is declared for {', '.join(item.operations)}, which {scheme.name} lacks.")

@@ -33,7 +33,7 @@ _HELPER_NAME = re.compile(
 class Finding(Frozen):
     kind: Kind
     timing_leak: bool
-    """On the RP2040."""
+    """Whether it changes the time on the RP2040 itself."""
     function: str
     file: str
     line: int

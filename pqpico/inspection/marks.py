@@ -16,8 +16,8 @@ _INPUT_BYTES = 8
 
 
 def secret_bytes(operation: Operation, inputs: Values, declarations: Declarations) -> dict[str, list[bool]]:
-    """Whether each byte of each input is secret. An input that is not known to be public is."""
-    public = (*_PUBLIC_INPUTS, *["msg"] * (operation.name in _PUBLIC_MESSAGE_IN))
+    """Whether each byte of each input is secret. An input counts as secret unless it is known to be public."""
+    public = (*_PUBLIC_INPUTS, "msg") if operation.name in _PUBLIC_MESSAGE_IN else _PUBLIC_INPUTS
     masks = {name: [name not in public] * len(value) for name, value in inputs.items()}
     for marking, secret in _markings(declarations):
         for data in () if marking.function else map(Data.parse, marking.data):
@@ -49,7 +49,10 @@ def input_marks(operation: Operation, masks: Mapping[str, list[bool]], symbols: 
 def declared_marks(
     declarations: Declarations, symbols: Symbols, roots: list[int], inputs: frozenset[str] = frozenset()
 ) -> list[tuple[Marking, Mark]]:
-    """With no function named, a variable is marked as each of `roots` starts. `inputs` are not variables."""
+    """The marks for declared variables and registers. Names in `inputs` are skipped, since `input_marks` marks them.
+
+    If a declaration names no function, its variable is marked at the start of each function in `roots`.
+    """
     marks = []
     for marking, secret in _markings(declarations):
         addresses = symbols.code_named(marking.function) if marking.function else roots
@@ -77,7 +80,7 @@ def _check_function(marking: Marking, addresses: list[int], symbols: Symbols) ->
 
 
 def _markings(declarations: Declarations) -> list[tuple[Marking, bool]]:
-    """Public ones last, so that they can carve a part out of a secret."""
+    """Each marking, and whether it is secret. Public ones come last, so that they can override part of a secret."""
     return [*((item, True) for item in declarations.secret), *((item, False) for item in declarations.public)]
 
 

@@ -19,7 +19,9 @@ def choose(
     misses: Sequence[Misses],
     budget_bytes: int,
 ) -> list[Candidate]:
-    """Greedily, by cycles gained for each byte of SRAM: the misses on a function's own words, less its veneers.
+    """Chooses greedily, by the cycles gained for each byte of SRAM.
+
+    A function's gain is the stalls on its own code, less the cost of the linker's veneers for calls to and from it.
 
     It cannot foresee the room that a move makes in the cache, nor the new layout. Only a rerun shows the real gain.
     """

@@ -111,7 +111,7 @@ def _functions(contexts: Sequence[Context], symbols: Symbols) -> Iterator[Functi
 
 
 def _listing(report: Event, debug: DebugInfo, ran: set[str]) -> tuple[list[Instruction], dict[str, SourceFile]]:
-    """Each function that ran, whole. Of the ROM and of code with no symbol, only what ran."""
+    """Lists every instruction of each function that ran. For the ROM and unnamed code, it lists only those that ran."""
     counts = {address: figures for address, *figures in report["sites"]}
     text = debug.disassembly(with_rom=any(address in ROM for address in counts))
     idle = (

@@ -19,7 +19,7 @@ from pqpico.simulator.machine import Event
 
 
 class ProgramInspection:
-    """It covers all calls of the measured functions together; with none, `main`, or else the whole program."""
+    """Inspects all calls of the measured functions together. The default is `main`, or else the whole program."""
 
     def __init__(
         self,
@@ -32,7 +32,7 @@ class ProgramInspection:
         if firmware.elf is None:
             raise InputError(f"{firmware.path} is a UF2, which has no symbols. Give the ELF file.")
         self._path, self._from_the_start = firmware.path, set(measure) <= {"main"}
-        self._roots = firmware.addresses_of(measure or ["main"] * ("main" in firmware.elf.code_labels))
+        self._roots = firmware.addresses_of(measure or (["main"] if "main" in firmware.elf.code_labels else []))
         self._roots = self._roots or {firmware.elf.file["e_entry"] & ~1: "from its entry point"}
         self._debug = DebugInfo(Symbols(firmware.elf, also=self._roots), {})
 

@@ -62,7 +62,7 @@ class Subject:
 
     @contextmanager
     def inspecting(self, brief: Brief, request: Request) -> Iterator[None]:
-        """For calls with this request's inputs in flash. Flashing them later would discard the inspector."""
+        """Inspects the calls made inside it. It first flashes the request's inputs, since flashing resets the chip."""
         self.simulator.flash_for(request)
         machine = self.simulator.machine
         machine.console.run("pause", *brief.commands(machine, each_call=True), "start")

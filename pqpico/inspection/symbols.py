@@ -92,7 +92,7 @@ def _elf_symbols(elf: Elf, also: Collection[int]) -> Iterator[Symbol]:
             and entry.section_end
             and (not is_label or entry.is_global or start in also)
         ):
-            # Of several names, the one that the compiler calls says most.
+            # Where an address has several names, prefer the one that the compiler calls it by.
             rank = (not is_label, "__aeabi_" in entry.name, entry.size, entry.name, entry.section_end)
             starts.setdefault(start, []).append(rank)
 

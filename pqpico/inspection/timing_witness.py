@@ -18,11 +18,11 @@ class Timing(Frozen):
     constant: bool
     """Calls with the same status took the same cycles. A status, such as a refused tag, is public."""
     statuses: dict[int, int]
-    """How many calls ended with each."""
+    """How many calls ended with each status."""
     varying: list[str]
     """The functions whose own cycles for each call, flash stalls aside, differed between secrets."""
     undeclared: list[str]
-    """Those of them that no declaration's `varies` names."""
+    """The functions in `varying` that no declaration allows to vary."""
     passed: bool
 
 

@@ -14,7 +14,7 @@ _MOST_DISAGREEMENT_US = 8
 
 
 def cycles(readings: Readings, clock_mhz: int) -> int:
-    """From the operation's first instruction through its return, across any number of wraps."""
+    """The cycles from the operation's first instruction through its return, however often SysTick has wrapped."""
     rough = readings.microseconds * clock_mhz
     wraps = round((rough - readings.ticks) / _SYSTICK_PERIOD)
     exact = readings.ticks + wraps * _SYSTICK_PERIOD

@@ -63,7 +63,7 @@ class Greeting:
     fault_cause: int
     fault_sequence: int
     fault_pc: int
-    """Or a detail, for a cause that is found only after the call has returned."""
+    """Where the fault was. For a cause that is found only after the call has returned, it holds a detail instead."""
     clock_khz: int
     stack_bytes: int
     heap_bytes: int

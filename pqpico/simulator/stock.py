@@ -1,4 +1,4 @@
-"""Renode's own Cortex-M0, which counts no cycles: an independent core, and a ceiling for our speed."""
+"""Renode's own Cortex-M0, which counts no cycles: an independent core to compare our speed with."""
 
 import re
 import time

@@ -59,7 +59,7 @@ class Bench:
         return self._opened
 
     def keep(self, outcome: judging.Outcome) -> None:
-        """Of a timed call. Each has had its witnesses compared, so the later ones are kept only if they are wrong."""
+        """Keeps a timed call for the witness tests. To bound memory, later runs are kept only if they are wrong."""
         if outcome.case.run <= _TIMED_RUNS_KEPT or judging.impossible_counts(outcome):
             self.outcomes.append(outcome)
 
