@@ -1,6 +1,7 @@
 """What several test modules share."""
 
 import csv
+import inspect
 import json
 import os
 import subprocess
@@ -70,3 +71,11 @@ def processes_with(marker):
         except OSError:
             continue
     return found
+
+
+def has_attribute(owner, name):
+    """Fields and what `__init__` sets exist only on instances, so those are looked for in the class's source."""
+    if hasattr(owner, name) or name in getattr(owner, "model_fields", ()):
+        return True
+    ours = [base for base in getattr(owner, "__mro__", ()) if base.__module__.startswith("pqpico")]
+    return any(name in inspect.get_annotations(base) or f"self.{name}" in inspect.getsource(base) for base in ours)

@@ -10,7 +10,7 @@ import griffe
 import pytest
 
 from pqpico import _released
-from tests.support import ROOT
+from tests.support import ROOT, has_attribute
 
 POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
 VARIADIC = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
@@ -46,14 +46,6 @@ def broken_calls(old, function):
     for item in new:
         if item.default is item.empty and item.kind not in VARIADIC and item.name not in required:
             yield f"{old.path} now requires {item.name}"
-
-
-def has_attribute(owner, name):
-    """Fields and what `__init__` sets exist only on instances, so those are looked for in the class's source."""
-    if hasattr(owner, name) or name in getattr(owner, "model_fields", ()):
-        return True
-    ours = [base for base in getattr(owner, "__mro__", ()) if base.__module__.startswith("pqpico")]
-    return any(name in inspect.get_annotations(base) or f"self.{name}" in inspect.getsource(base) for base in ours)
 
 
 def breakages(old, owner):

@@ -59,6 +59,8 @@ class _Side(NamedTuple):
         for key, image in self.images.items():
             if image in record.failed_images:
                 yield f"{key} failed its checks{where}."
+            elif image.name not in record.checks:
+                yield f"{key} has no record of its checks{where}."
         for name in dict.fromkeys(f"{key.scheme}:{key.impl}" for key in self.calls):
             if name in record.failed_rows:
                 yield f"{name} has calls that its log marks as failed{where}."

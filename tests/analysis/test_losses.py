@@ -69,6 +69,11 @@ def test_a_signature_operation_that_now_fits_passes_and_a_failed_baseline_does_n
     assert compare(failed, new, 0.5).problems == ["ml-dsa-44:clean failed its checks in the baseline."]
 
 
+def test_an_image_that_was_never_checked_fails(tmp_path):
+    old, new = make_run(tmp_path / "old", [DSA], keygen()), make_run(tmp_path / "new", [DSA], keygen(), checks={})
+    assert compare(old, new, 0.5).problems == ["ml-dsa-44:clean has no record of its checks."]
+
+
 def test_a_sweeps_build_that_no_longer_links_fails(tmp_path):
     small = image("ml-dsa-44:clean", "small", opt="Os")
     where = {"scheme": DSA.scheme, "impl": DSA.impl, "operation": "keygen", "image": ""}

@@ -18,8 +18,7 @@ from pqpico.api import arguments
 from pqpico.api.settings import build_settings, timeout_seconds
 from pqpico.cli import app
 from pqpico.images.settings import BuildSettings
-from tests.support import ROOT
-from tests.test_released import has_attribute
+from tests.support import ROOT, has_attribute
 
 pytestmark = pytest.mark.quick
 

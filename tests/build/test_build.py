@@ -16,7 +16,7 @@ from pqpico.catalog.manifest import Manifest
 from pqpico.images.footprint import footprint
 from pqpico.images.settings import BuildSettings
 from pqpico.sources import picotool, pins, toolchain
-from tests.catalog.test_folders import kernel
+from tests.catalog.own_schemes import kernel
 from tests.support import ROOT, SCHEMES, image_of, pqpico, pqpico_json, record_of
 
 pytestmark = pytest.mark.xdist_group("build")

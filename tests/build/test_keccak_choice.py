@@ -11,7 +11,7 @@ from pqpico.errors import InputError
 from pqpico.images.elf import Elf
 from pqpico.oracles.host import shared_library
 from pqpico.sources import pins
-from tests.catalog.test_folders import DOUBLING, answers_rightly, built, kernel
+from tests.catalog.own_schemes import DOUBLING, answers_rightly, built, kernel
 from tests.support import image_of, timed_request
 
 pytestmark = pytest.mark.xdist_group("build")

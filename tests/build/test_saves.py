@@ -7,7 +7,7 @@ import pytest
 from pqpico import tools
 from pqpico.errors import InputError
 from pqpico.oracles.host import shared_library
-from tests.catalog.test_folders import KERNEL, built, kernel
+from tests.catalog.own_schemes import KERNEL, built, kernel
 
 pytestmark = pytest.mark.xdist_group("build")
 

@@ -4,7 +4,7 @@ import pytest
 
 from pqpico.errors import InputError
 from pqpico.images.footprint import footprint
-from tests.catalog.test_folders import DOUBLING, built, kernel
+from tests.catalog.own_schemes import DOUBLING, built, kernel
 
 pytestmark = pytest.mark.xdist_group("build")
 

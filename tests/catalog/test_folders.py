@@ -7,41 +7,15 @@ import shutil
 import pytest
 
 from pqpico import catalog
-from pqpico.build.builder import build
 from pqpico.calls.plan import Planner
 from pqpico.errors import InputError
-from pqpico.images.settings import BuildSettings
 from pqpico.protocol.messages import Request
 from pqpico.runs.record import Campaign
 from pqpico.sources import pins
+from tests.catalog.own_schemes import DOUBLING, KERNEL, answers_rightly, built, kernel
 from tests.support import TESTS, image_of, pqpico, pqpico_json, record_of, rows_of, timed_request
 
 pytestmark = pytest.mark.xdist_group("build")
-
-KERNEL = """
-[kernels.double]
-function = "twice"
-files = ["twice.S"]
-reference = "twice"
-reference_files = ["reference.c"]
-buffers = [
-    { name = "sum", use = "out", type = "int32", count = 1, modulus = 17 },
-    { name = "term", use = "in", type = "int32", count = 1, range = [-100, 100] },
-]
-"""
-REFERENCE = "void twice(int *sum, const int *term) { *sum = 2 * *term % 17; }\n"
-DOUBLING = "ldr r1, [r1]; adds r1, r1; str r1, [r0]; bx lr"
-
-
-def built(root, selector, **settings):
-    implementation = catalog.select_one(catalog.load([root]), selector)
-    return implementation.scheme, build([implementation], BuildSettings(**settings))[0]
-
-
-def answers_rightly(simulator, scheme, image, operation):
-    case, request = timed_request(scheme, image, operation)
-    simulator.load(image)
-    return simulator.call(request).outputs == case.expected
 
 
 def copy_of_pqclean(root, scheme, name, edit=lambda text: text):
@@ -75,15 +49,6 @@ def toy_signature(root, *, attached=False, context=False, length="size_t", prefi
         int {prefix}crypto_sign{sign}(uint8_t *, {length} *, {rest});
         int {prefix}crypto_sign{verify}({first}, {rest});
     """)
-    return folder
-
-
-def kernel(root, body=DOUBLING, prelude="", reference=REFERENCE, declaration=KERNEL):
-    folder = root / "mine"
-    folder.mkdir(exist_ok=True)
-    (folder / "kernels.toml").write_text(declaration)
-    (folder / "reference.c").write_text(reference)
-    (folder / "twice.S").write_text(f".syntax unified\n{prelude}\n.global twice\n.thumb_func\ntwice: {body}\n")
     return folder
 
 

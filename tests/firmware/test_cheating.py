@@ -10,7 +10,7 @@ from pqpico.calls.judging import Outcome, stack_disagreement
 from pqpico.faults import CallError
 from pqpico.protocol.messages import Request
 from pqpico.runs.cases import Case
-from tests.catalog.test_folders import built, kernel
+from tests.catalog.own_schemes import built, kernel
 from tests.support import TESTS, pqpico, rows_of
 
 pytestmark = pytest.mark.xdist_group("harness")

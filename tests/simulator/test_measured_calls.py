@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.renode.test_exceptions import START
+from tests.renode.assembly import START
 from tests.support import pqpico, pqpico_json
 
 FRAME_BYTES = 32  # ARMv6-M Architecture Reference Manual, B1.5.6
