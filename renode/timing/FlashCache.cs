@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Runtime.InteropServices;
 
 namespace Antmicro.Renode.Peripherals.RP2040
@@ -32,6 +33,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private readonly ChipCounters* counters;
         private readonly TimingParameters parameters;
         private readonly uint[] lines = new uint[2 * Sets];
+
+        /// <summary>The words that were erased or programmed while they were cached. The chip would still give their old values.</summary>
+        private readonly HashSet<uint> staleWords = new();
+
         private uint random;
         private FlashRead? read;
         private bool enabled = true;
@@ -123,9 +128,13 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>The part of <see cref="Access"/> that follows a failed look-up.</summary>
         public void Miss(uint address, int endsInCycles)
         {
+            if (staleWords.Count != 0 && (address & NoLookup) == 0 && staleWords.Contains(WordOf(address)))
+            {
+                throw new SimulationStopped($"flash was read at 0x{address:x8} from the cache, which was not flushed after that word was rewritten");
+            }
             if (read is not FlashRead transfer)
             {
-                throw new SimulationStopped($"flash was read at 0x{address:x8} while the SSI was not set up for it");
+                throw new SimulationStopped($"flash was read at 0x{address:x8} while it was busy writing, or the SSI was not set up for it");
             }
             uint stallCycles = parameters.FlashWaitStates ?? StallCycles(address, transfer, counters->Cycles + (ulong)endsInCycles);
             counters->FlashMisses++;
@@ -157,6 +166,16 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 {
                     Evict(slot);
                 }
+            }
+        }
+
+        /// <summary>For the flash chip, when a byte of it has changed.</summary>
+        public void NoteChange(uint address)
+        {
+            if (Resident[WordOf(address)] != 0)
+            {
+                Resident[WordOf(address)] = 0;
+                staleWords.Add(WordOf(address));
             }
         }
 
@@ -192,6 +211,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
             if (lines[slot] != NoLine)
             {
                 ((ushort*)Resident)[lines[slot]] = 0;
+                if (staleWords.Count != 0)
+                {
+                    staleWords.ExceptWith(new[] { 2 * lines[slot], 2 * lines[slot] + 1 });
+                }
                 lines[slot] = NoLine;
             }
         }
