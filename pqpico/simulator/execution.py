@@ -4,18 +4,23 @@ import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from pqpico import limits
 from pqpico.errors import InputError, suggestion
-from pqpico.files import read_input
+from pqpico.files import read_input, write_atomically
 from pqpico.images import elf, uf2
 from pqpico.images.elf import Elf
 from pqpico.images.program import Program
 from pqpico.simulator.machine import EndedError, Event, Machine
+from pqpico.simulator.transcript import Transcript
 from pqpico.timing import TimingModel
 
 Call = dict[str, int | str]
 """A measured call: its symbol and its figures."""
+
+Port = Literal["both", "uart", "usb"]
+"""Where the host is connected. With `uart` there is no USB cable."""
 
 _HARD_FAULT = 3
 _BOOT2_BYTES = 256
@@ -23,10 +28,6 @@ _POLL_S = 0.1
 _STILL_RUNNING = "it was called, and was still running when the program stopped"
 _LEFT = "it was called, and was left by a reset or a long jump"
 _NEVER_CALLED = "it was never called before the program stopped, or the compiler inlined its calls"
-_NO_USB_HOST = (
-    "A USB host is not modelled, so nothing that the program sends over USB is shown, "
-    "and a wait for a host will not end."
-)
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,8 @@ class Options:
     translate: bool = True
     commands: Sequence[str] = ()
     """More for the monitor, before the first instruction."""
+    port: Port = "both"
+    input: bytes = b""
 
 
 def execute(
@@ -113,13 +116,15 @@ def execute(
     inspected: Callable[[Event], object] = lambda report: None,
     called: Callable[[Call], object] | None = None,
 ) -> Execution:
-    """`show` is given the UART's output, `warn` each warning, and `inspected` an inspector's report, as they come.
+    """`show` is given the program's output, `warn` each warning, and `inspected` an inspector's report, as they come.
 
     `called` is given each measured call. With it, the result keeps none, so that memory stays flat.
     """
     measured = firmware.addresses_of(options.measure)
     exits = [function.start for function in firmware.elf.functions if function.name == "_exit"] if firmware.elf else []
+    write_atomically(machine.console.folder / "input.bin", options.input)
     setup = [
+        f'cpu ConnectTerminal "{options.port}" "input.bin"',
         "cpu StopWhenDone true",
         f"cpu Translate {str(options.translate).lower()}",
         *(f"cpu Measure {address:#x}" for address in measured),
@@ -127,12 +132,12 @@ def execute(
         *([] if options.max_cycles is None else [f"cpu MaxCycles {options.max_cycles}"]),
         *options.commands,
     ]
-    machine.boot(firmware.program, options.model, setup)
+    machine.boot(firmware.program, options.model, setup, joins_uart=False)
 
-    watcher = _Watcher(firmware, measured, warn, inspected, called)
+    watcher = _Watcher(firmware, measured, show, warn, inspected, called)
     while not watcher.result.ended:
         try:
-            show(machine.receive(_POLL_S))
+            machine.receive(_POLL_S)
         except EndedError as ended:
             watcher.take(machine.events)
             watcher.end(ended.event)
@@ -146,6 +151,7 @@ class _Watcher:
         self,
         firmware: Firmware,
         measured: dict[int, str],
+        show: Callable[[bytes], object],
         warn: Callable[[str], object],
         inspected: Callable[[Event], object],
         called: Callable[[Call], object] | None = None,
@@ -155,6 +161,7 @@ class _Watcher:
         self._returned: set[str] = set()
         self._count = 0
         self._firmware, self._measured, self._warn, self._inspected = firmware, measured, warn, inspected
+        self._show, self._transcript = show, Transcript()
         self._trap: Event | None = None
         self._status = 0
 
@@ -168,21 +175,15 @@ class _Watcher:
                 self._trap = event
             elif event["event"] == "arrival":
                 self._status = (event["registers"][0] + 2**31) % 2**32 - 2**31
-            elif event["event"] == "usb" and event["cause"] == "alone" and not self._measured:
-                self.end(
-                    event,
-                    "It talks only over USB, and a USB host is not modelled. Build it with pico_enable_stdio_uart.",
-                )
-            elif event["event"] == "usb":
-                self._warn_once(_NO_USB_HOST)
+            elif event["event"] == "output":
+                self._show(self._transcript.add(event["port"], bytes.fromhex(event["data"])))
             elif event["event"] == "warning":
                 self._warn_once(f"{event['cause']}.")
         events.clear()
 
-    def end(self, event: Event, error: str | None = None) -> None:
-        result = self.result
-        if result.ended:
-            return
+    def end(self, event: Event) -> None:
+        result, error = self.result, None
+        self._show(self._transcript.finish())
         if event["event"] == "stopped":
             error = f"The simulation stopped {self._firmware.place(event)}: {event['cause']}."
         elif event["exception"] == _HARD_FAULT and self._trap:

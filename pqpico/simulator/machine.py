@@ -54,9 +54,11 @@ class Machine:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def boot(self, program: Program, timing: TimingModel, setup: Iterable[str] = ()) -> None:
-        """Starts afresh. `setup` is monitor commands to give before the first instruction."""
-        self._load(program, timing)
+    def boot(self, program: Program, timing: TimingModel, setup: Iterable[str] = (), joins_uart: bool = True) -> None:
+        """Starts afresh. `setup` is monitor commands to give before the first instruction.
+
+        Without `joins_uart`, `send` and `receive` carry nothing, and `setup` may give UART0 another host."""
+        self._load(program, timing, joins_uart)
         self.console.run('cpu ReportTo "reports"', *setup)
         self.console.run("start")
 
@@ -85,12 +87,17 @@ class Machine:
             if output or not ready or (time.monotonic() >= deadline and not self._ending):
                 return output
 
+    def flash(self) -> bytes:
+        """What the flash chip holds now."""
+        self.console.run('cpu SaveFlash "flash.bin"')
+        return (self.console.folder / "flash.bin").read_bytes()
+
     def close(self) -> None:
         self.console.close()
         for descriptor in (self._renodes_side, self._uart, self._reports):
             os.close(descriptor)
 
-    def _load(self, program: Program, timing: TimingModel) -> None:
+    def _load(self, program: Program, timing: TimingModel, joins_uart: bool = True) -> None:
         # A core that is still running may be waiting for its output to be read, and would never stop.
         self.console.run("Clear", discarding=[self._uart, self._reports])
         self.events, self._partial_report, self._ending = [], b"", None
@@ -102,7 +109,7 @@ class Machine:
             f"sysbus LoadBinary @flash.bin {FLASH.start:#x}",
             f"sysbus LoadBinary @sram.bin {SRAM.start:#x}",
             *([] if program.entry is None else [f"cpu StartAt {program.entry:#x}"]),
-            f"uart0 ConnectDescriptor {self._renodes_side}",
+            *([f"uart0 ConnectDescriptor {self._renodes_side}"] if joins_uart else []),
         )
 
     def _read_reports(self) -> None:

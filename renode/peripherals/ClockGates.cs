@@ -39,7 +39,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                     .Obeyed($"CLK_SYS_SYSCFG CLK_SYS_SYSINFO CLK_SYS_TBMAN {OfUarts} CLK_SYS_USBCTRL CLK_USB_USBCTRL CLK_SYS_XOSC"),
             };
             registers.Define(0xA8, "SLEEP_EN0", FirstGates, uint.MaxValue).Inert(IdleInSleep);
-            asleep = registers.Define(0xAC, "SLEEP_EN1", SecondGates, 0x7FFF).Obeyed($"CLK_SYS_TIMER {OfUarts} CLK_SYS_WATCHDOG").Inert(IdleInSleep);
+            asleep = registers.Define(0xAC, "SLEEP_EN1", SecondGates, 0x7FFF).Obeyed($"CLK_SYS_TIMER {OfUarts} CLK_SYS_USBCTRL CLK_USB_USBCTRL CLK_SYS_WATCHDOG").Inert(IdleInSleep);
             registers.Define(0xB0, "ENABLED0").Lacking("the state of the clock gates");
             registers.Define(0xB4, "ENABLED1").Lacking("the state of the clock gates");
             WorksInSleep("TIMER", () => true);

@@ -70,6 +70,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
         internal ulong PeripheralHz =>
             peripheral.IsOn ? peripheral.Select(timeline.SystemHz, systemPll.Hz, usbPll.Hz, ring.Hz, crystal.Hz) : 0;
 
+        internal ulong UsbHz => AuxiliaryHz(usb);
+
         /// <summary>The watchdog's tick divider; 0 stops the tick.</summary>
         internal uint ReferenceCyclesPerTick
         {

@@ -79,6 +79,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         internal override bool HasInterposer => true;
 
+        internal UartReceiver Receiver => receiver;
+
         internal bool IsEnabled => control.Has("UARTEN");
 
         /// <summary>The TX line now, which is high when idle.</summary>

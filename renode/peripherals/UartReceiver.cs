@@ -31,6 +31,12 @@ namespace Antmicro.Renode.Peripherals.RP2040
             timeout = timeline.NewAlarm(() => Raise(IsEmpty ? 0 : TimeoutInterrupt));
         }
 
+        /// <summary>Raised when <see cref="NanosecondsToTake"/> may have changed.</summary>
+        public event Action? RoomChanged;
+
+        /// <summary>The time of a character from the host, or 0 if one could not be taken now.</summary>
+        public ulong NanosecondsToTake => hearsHost && !IsFull ? frame.Nanoseconds : 0;
+
         public uint Interrupts { get; set; }
 
         public bool HasOverrun { get; set; }
@@ -49,8 +55,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
             (Interrupts, HasOverrun, lostLast) = (0, false, false);
         }
 
-        public void Configure(UartFrame frame, bool hasFifo, int triggerLevel, bool hearsHost, SimulationStopped? hostRefusal) =>
+        public void Configure(UartFrame frame, bool hasFifo, int triggerLevel, bool hearsHost, SimulationStopped? hostRefusal)
+        {
             (this.frame, depth, this.triggerLevel, this.hearsHost, this.hostRefusal) = (frame, hasFifo ? UartFrame.FifoDepth : 1, triggerLevel, hearsHost, hostRefusal);
+            RoomChanged?.Invoke();
+        }
 
         /// <summary>Queues a byte from the host. It is called on the host's thread.</summary>
         public void Offer(byte value)
@@ -97,6 +106,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Admit();
             Interrupts &= ~((IsAtLevel ? 0 : LevelInterrupt) | (IsEmpty ? TimeoutInterrupt : 0));
             Raise(IsEmpty || IsAtLevel || timeout.IsSet ? 0 : TimeoutInterrupt);
+            RoomChanged?.Invoke();
             return entry;
         }
 

@@ -39,6 +39,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>Raised after each slice, and before the end of the run is reported.</summary>
         internal event Action? Suspending;
 
+        /// <summary>Raised when the run has ended, before that is reported.</summary>
+        internal event Action? Ending;
+
         public override string Architecture => "arm-m";
 
         public override ulong ExecutedInstructions => Core.State->Instructions;
@@ -254,6 +257,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private ExecutionResult Finish(string kind, string cause)
         {
+            Ending?.Invoke();
             Suspending?.Invoke();
             Core.Inspector?.Finish();
             Report(kind, cause);

@@ -21,6 +21,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public object ChipLock { get; } = new();
 
+        public UsbMemory? UsbMemory { get; set; }
+
         /// <summary>Finds the blocks that the platform description has put on the bus.</summary>
         public void Survey()
         {
@@ -43,6 +45,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public uint Read(uint address, int bytes)
         {
+            if (address - UsbMemory.Base < UsbMemory.Bytes)
+            {
+                return UsbMemory!.Read(address - UsbMemory.Base, bytes);
+            }
             if (TryFind(address, out RegisterBlock block, out uint offset))
             {
                 uint word = block.Read(offset & ~3u) >> (int)(8 * (offset & 3));
@@ -53,6 +59,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public void Write(uint address, int bytes, uint value)
         {
+            if (address - UsbMemory.Base < UsbMemory.Bytes)
+            {
+                UsbMemory!.Write(address - UsbMemory.Base, bytes, value);
+                return;
+            }
             if (TryFind(address, out RegisterBlock block, out uint offset))
             {
                 // Datasheet 2.1.4: a narrow write is repeated across the whole register.

@@ -23,6 +23,7 @@ def set_up_xip(chip, **changes):
     """Quad reads, as the Pico's boot stage 2 leaves them."""
     for pin in ("SCLK", "SS", "SD0", "SD1", "SD2", "SD3"):
         chip.write(f"IO_QSPI GPIO_QSPI_{pin}_CTRL", 0)
+    chip.write("SSI SSIENR", 0)
     chip.write("SSI BAUDR", 2)
     chip.set("SSI CTRLR0", SPI_FRF=2, DFS_32=31, TMOD=3)
     chip.set("SSI SPI_CTRLR0", **{"XIP_CMD": 0xA0, "ADDR_L": 8, "WAIT_CYCLES": 4, "TRANS_TYPE": 2} | changes)
@@ -259,7 +260,7 @@ def test_the_ssi_cannot_be_set_up_while_it_is_enabled(chip):
 
 
 def test_the_boot_rom_can_reboot_into_its_usb_bootloader(assemble, execute):
-    """It gets as far as asking for a host."""
+    """The host enumerates it, which tests the controller against the ROM's own driver."""
     program = assemble("""
     function _start
         ldr r0, =0x40024000  /* the ROM takes the crystal to be running */
@@ -275,4 +276,5 @@ def test_the_boot_rom_can_reboot_into_its_usb_bootloader(assemble, execute):
         movs r1, #0
         blx r2
     """)
-    assert "talks only over USB" in execute(program).error
+    result = execute(program)
+    assert (result.ended, result.warnings) == ("asleep", ["The chip went into the boot ROM's USB loader."])

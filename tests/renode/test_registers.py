@@ -129,6 +129,8 @@ def test_the_declared_fields_are_those_of_the_file(block):
             }[field.access]
             if f"{register}.{name}" == "PPB AIRCR.VECTCLRACTIVE":
                 fitting = {"refused"}
+            if f"{register}.{name}" == "USBCTRL SIE_STATUS.CONNECTED":
+                fitting = {"command"}  # the file also says that a write to it clears the interrupt DEV_CONN_DIS
             assert declared[name]["treatment"] in fitting, f"{register}.{name}"
             assert declared[name]["treatment"] != "inert" or declared[name]["reason"]
 

@@ -111,9 +111,7 @@ def test_a_program_that_never_ends_stops_at_the_limit(assemble):
     assert 1e6 <= result["cycles"] < 1.01e6
 
 
-@pytest.mark.parametrize(
-    ("name", "lacking"), [("over_usb", "a USB host is not modelled"), ("two_cores", "core 1 is not modelled")]
-)
+@pytest.mark.parametrize(("name", "lacking"), [("two_cores", "core 1 is not modelled")])
 def test_a_program_that_needs_what_we_lack_is_told_so(programs, execute, name, lacking):
     assert lacking in execute(programs / f"{name}.elf").error
 

@@ -53,9 +53,27 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 case "cycles": return cpu.Cycles;
                 case "type": Array.ForEach(numbers, value => uart.WriteChar((byte)value)); return null;
                 case "heard": return Convert.ToHexString(heard.ToArray());
+                case "usb-line": UsbOf(cpu).Line = (UsbLineState)numbers[0]; return null;
+                case "usb-token": return Transact(UsbOf(cpu), numbers);
+                case "requests": return cpu.Chip.Requests.TransfersReady((int)numbers[0]);
                 case "declarations": return Declarations(cpu);
                 default: throw new ArgumentException(command);
             }
+        }
+
+        private static IUsbDevice UsbOf(Cpu cpu) => cpu.Peripherals.Blocks.OfType<UsbController>().First();
+
+        /// <summary>The numbers are a token's kind, address and endpoint, and then the PID and bytes of any packet after it.</summary>
+        private static object Transact(IUsbDevice device, uint[] numbers)
+        {
+            var token = new UsbToken((UsbTokenKind)numbers[0], numbers[1], (int)numbers[2]);
+            if (device.Answer(token) is var answer and not UsbHandshake.Ready)
+            {
+                return answer.ToString();
+            }
+            UsbPacket packet = token.Kind == UsbTokenKind.In ? device.Peek(token) : new(Array.ConvertAll(numbers[4..], value => (byte)value), numbers[3] == 1);
+            device.Complete(token, packet);
+            return $"DATA{(packet.IsData1 ? 1 : 0)} {System.Text.Encoding.ASCII.GetString(packet.Data)}";
         }
 
         /// <summary>Time passes and alarms ring, but the core executes nothing.</summary>
