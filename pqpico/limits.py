@@ -93,6 +93,10 @@ ROWS_SHOWN = Limit(0, 1_000_000)
 MAX_CYCLES = Limit(1, 10**18, "cycles")
 MEASURED_CALLS = Limit(0, 20_000_000)
 KEPT_OUTPUT_BYTES = Limit(0, _GIB, "bytes")
+RECORDING_BYTES = Limit(0, 256 * _MIB, "bytes")
+GPIO = Limit(0, 29)
+ADC_INPUT = Limit(0, 4)
+ADC_VOLTS = Limit(0, 3.3, "V")
 
 # Analysis
 CLOCK_MHZ = Limit(0.001, 10_000, "MHz")

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, cast
 from pqpico import limits, units
 from pqpico.api import arguments, settings
 from pqpico.api.arguments import AnyPath, Paths, Texts
+from pqpico.api.breadboard import Breadboard, Voltages
 from pqpico.api.failures import Judged, our_errors
 from pqpico.api.profiling import ProfileFiles, saved_profile, sram_budget_bytes
 from pqpico.errors import InputError
@@ -84,6 +85,10 @@ def execute(
     ct: bool = False,
     secret: Texts = None,
     declarations: Paths = None,
+    wire: Texts = None,
+    adc: Voltages = None,
+    vcd: AnyPath | None = None,
+    uart1: AnyPath | None = None,
     on_output: Callable[[bytes], object] | None = None,
     on_call: Callable[[MeasuredCall], object] | None = None,
 ) -> ExecutionResult:
@@ -107,6 +112,7 @@ def execute(
         raise InputError("--declarations needs --profile or --ct.")
     files, budget_bytes = ProfileFiles(html, callgrind, speedscope, save), sram_budget_bytes(sram_budget)
     old = saved_profile(against)
+    breadboard = Breadboard(wire, adc, vcd, uart1, inputs=[firmware.path, *declared])
     inspection = ProgramInspection(tool, firmware, options.measure, declared, secrets) if tool else None
 
     output, calls, reports = bytearray(), list[MeasuredCall](), list[Event]()
@@ -125,6 +131,7 @@ def execute(
     with Machine() as machine:
         if inspection:
             options = replace(options, commands=inspection.brief.commands(machine, each_call=False))
+        options = replace(options, commands=[*options.commands, *breadboard.commands(machine.console.folder)])
         ran = execution.execute(machine, firmware, options, printed, log.info, reports.append, called)
 
     # If the program failed, that is the result, and what the inspector saw until then is dropped.

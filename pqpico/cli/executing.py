@@ -55,6 +55,14 @@ def execute(
         Option(metavar="DATA", help="As --ct, for a variable or an argument such as sign:r1[0:32]; may be repeated."),
     ] = None,
     declarations: shown.DeclarationFiles = None,
+    wire: Annotated[
+        list[str] | None, Option(metavar="PIN-PIN", help="Join two GPIO pins, such as 2-3; may be repeated.")
+    ] = None,
+    adc: Annotated[
+        list[str] | None, Option(metavar="INPUT=VOLTS", help="Set an ADC input, such as 0=1.65V; may be repeated.")
+    ] = None,
+    vcd: Annotated[Path | None, Option(metavar="FILE", help="Record the pins as a VCD file.")] = None,
+    uart1: Annotated[Path | None, Option(metavar="FILE", help="Save what UART1 sends.")] = None,
 ) -> None:
     """Run any RP2040 firmware until a breakpoint, and show what it prints on UART0."""
     from pqpico.spool import Spool
@@ -90,6 +98,10 @@ def execute(
         ct=ct,
         secret=secret,
         declarations=declarations,
+        wire=wire,
+        adc=adc,
+        vcd=vcd,
+        uart1=uart1,
         on_output=show,
         on_call=called,
     )

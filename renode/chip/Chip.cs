@@ -19,7 +19,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Interrupts = new InterruptLines(Timeline);
             Bus = new Bus(Counters, map, devices, Parameters);
             Core = new Core((CoreState*)(Counters + 1), Bus, Timeline, Parameters);
-            Interrupts.Changed += Core.Nvic.SetLines;
+            Interrupts.Connect(Core.Nvic.SetLines);
         }
 
         /// <summary>Raised before time passes with every master asleep.</summary>

@@ -1,8 +1,9 @@
 using System;
+using System.Collections.Generic;
 
 namespace Antmicro.Renode.Peripherals.RP2040
 {
-    /// <summary>The 32 lines from the peripherals. Each goes to every core's NVIC (datasheet 2.3.2).</summary>
+    /// <summary>The lines from the peripherals: 32 for each core's NVIC (datasheet 2.3.2). Only the pins give the two cores different levels.</summary>
     internal sealed class InterruptLines
     {
         // Measured on silicon: see [interrupt] in firmware/probes/silicon.toml.
@@ -10,10 +11,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private readonly Timeline timeline;
         private readonly Alarm arrival;
-        private uint high;
+        private readonly List<Action<uint>> cores = new();
+        private ulong high;
 
         /// <summary>Lines that a peripheral has raised, and that have yet to arrive.</summary>
-        private uint rising;
+        private ulong rising;
 
         public InterruptLines(Timeline timeline)
         {
@@ -21,26 +23,38 @@ namespace Antmicro.Renode.Peripherals.RP2040
             arrival = timeline.NewAlarm(() =>
             {
                 (high, rising) = (high | rising, 0);
-                Changed?.Invoke(high);
+                TellCores();
             });
         }
 
-        /// <summary>Raised with a bit for each line that is high.</summary>
-        public event Action<uint>? Changed;
+        /// <summary>Joins the next core. Its function is called with a bit for each of its lines that is high.</summary>
+        public void Connect(Action<uint> setLines) => cores.Add(setLines);
 
-        /// <summary>Sets a line's level. A rise takes a cycle to reach the cores; a fall is seen at once.</summary>
-        public void Set(int irq, bool isHigh)
+        /// <summary>Sets a line's level for both cores.</summary>
+        public void Set(int irq, bool isHigh) => SetLines(1ul << irq | 1ul << 32 + irq, isHigh);
+
+        public void Set(int core, int irq, bool isHigh) => SetLines(1ul << 32 * core + irq, isHigh);
+
+        /// <summary>A rise takes a cycle to reach the cores; a fall is seen at once.</summary>
+        private void SetLines(ulong lines, bool isHigh)
         {
-            uint line = 1u << irq;
-            if (!isHigh)
+            if (!isHigh && ((high | rising) & lines) != 0)
             {
-                (high, rising) = (high & ~line, rising & ~line);
-                Changed?.Invoke(high);
+                (high, rising) = (high & ~lines, rising & ~lines);
+                TellCores();
             }
-            else if (((high | rising) & line) == 0)
+            else if (isHigh && ((high | rising) & lines) == 0)
             {
-                rising |= line;
+                rising |= lines;
                 arrival.Set(timeline.Cycles, Math.Min(arrival.Cycle, timeline.EventCycle + RiseCycles));
+            }
+        }
+
+        private void TellCores()
+        {
+            for (int core = 0; core < cores.Count; core++)
+            {
+                cores[core]((uint)(high >> 32 * core));
             }
         }
     }

@@ -16,16 +16,15 @@ namespace Antmicro.Renode.Peripherals.RP2040
             + "CLK_SYS_SIO CLK_PERI_SPI0 CLK_SYS_SPI0 CLK_PERI_SPI1 CLK_SYS_SPI1 CLK_SYS_SRAM0 CLK_SYS_SRAM1 CLK_SYS_SRAM2 CLK_SYS_SRAM3";
         private const string SecondGates = "CLK_SYS_SRAM4 CLK_SYS_SRAM5 CLK_SYS_SYSCFG CLK_SYS_SYSINFO CLK_SYS_TBMAN CLK_SYS_TIMER "
             + "CLK_PERI_UART0 CLK_SYS_UART0 CLK_PERI_UART1 CLK_SYS_UART1 CLK_SYS_USBCTRL CLK_USB_USBCTRL CLK_SYS_WATCHDOG CLK_SYS_XIP CLK_SYS_XOSC";
-        private const string OfLackingBlocks = "CLK_ADC_ADC CLK_SYS_ADC CLK_SYS_DMA CLK_SYS_I2C0 CLK_SYS_I2C1 CLK_SYS_JTAG CLK_SYS_PIO0 "
-            + "CLK_SYS_PIO1 CLK_SYS_PWM CLK_RTC_RTC CLK_SYS_RTC CLK_PERI_SPI0 CLK_SYS_SPI0 CLK_PERI_SPI1 CLK_SYS_SPI1";
+        private const string OfWorkingBlocks = "CLK_ADC_ADC CLK_SYS_ADC CLK_SYS_I2C0 CLK_SYS_I2C1 CLK_SYS_PIO0 "
+            + "CLK_SYS_PIO1 CLK_SYS_PWM CLK_RTC_RTC CLK_PERI_SPI0 CLK_SYS_SPI0 CLK_PERI_SPI1 CLK_SYS_SPI1";
         private const string OfUarts = "CLK_PERI_UART0 CLK_SYS_UART0 CLK_PERI_UART1 CLK_SYS_UART1";
         private const string IdleInSleep = "the block has no work while the core sleeps";
 
         private readonly Cpu cpu;
         private readonly Action changed;
-        private readonly Register[] awake;
-        private readonly Register asleep;
-        private readonly List<(Field Gate, Func<bool> IsWorking)> sleepers = new();
+        private readonly Register[] awake, asleep;
+        private readonly List<(Register Register, Field Gate, Func<bool> IsWorking)> sleepers = new();
 
         public ClockGates(RegisterFile registers, Cpu cpu, Action changed)
         {
@@ -34,12 +33,15 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 registers.Define(0xA0, "WAKE_EN0", FirstGates, uint.MaxValue).OnWrite(_ => Apply())
                     .Obeyed("CLK_SYS_BUSCTRL CLK_SYS_VREG_AND_CHIP_RESET CLK_SYS_PLL_SYS CLK_SYS_PLL_USB CLK_SYS_ROSC")
-                    .Inert(OfLackingBlocks, "any use of the block is refused"),
+                    .Obeyed($"{OfWorkingBlocks} CLK_SYS_RTC").Inert("CLK_SYS_DMA CLK_SYS_JTAG", "any use of the block is refused"),
                 registers.Define(0xA4, "WAKE_EN1", SecondGates, 0x7FFF).OnWrite(_ => Apply())
                     .Obeyed($"CLK_SYS_SYSCFG CLK_SYS_SYSINFO CLK_SYS_TBMAN {OfUarts} CLK_SYS_USBCTRL CLK_USB_USBCTRL CLK_SYS_XOSC"),
             };
-            registers.Define(0xA8, "SLEEP_EN0", FirstGates, uint.MaxValue).Inert(IdleInSleep);
-            asleep = registers.Define(0xAC, "SLEEP_EN1", SecondGates, 0x7FFF).Obeyed($"CLK_SYS_TIMER {OfUarts} CLK_SYS_USBCTRL CLK_USB_USBCTRL CLK_SYS_WATCHDOG").Inert(IdleInSleep);
+            asleep = new[]
+            {
+                registers.Define(0xA8, "SLEEP_EN0", FirstGates, uint.MaxValue).Obeyed(OfWorkingBlocks).Inert(IdleInSleep),
+                registers.Define(0xAC, "SLEEP_EN1", SecondGates, 0x7FFF).Obeyed($"CLK_SYS_TIMER {OfUarts} CLK_SYS_USBCTRL CLK_USB_USBCTRL CLK_SYS_WATCHDOG").Inert(IdleInSleep),
+            };
             registers.Define(0xB0, "ENABLED0").Lacking("the state of the clock gates");
             registers.Define(0xB4, "ENABLED1").Lacking("the state of the clock gates");
             WorksInSleep("TIMER", () => true);
@@ -47,7 +49,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>Says when a block needs its clock although the core sleeps.</summary>
-        public void WorksInSleep(string title, Func<bool> isWorking) => sleepers.AddRange(GatesOf(asleep, title).Select(gate => (gate, isWorking)));
+        public void WorksInSleep(string title, Func<bool> isWorking) =>
+            sleepers.AddRange(asleep.SelectMany(register => GatesOf(register, title).Select(gate => (register, gate, isWorking))));
 
         public void Apply()
         {
@@ -55,7 +58,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 block.GatedClock = awake
                     .SelectMany(register => GatesOf(register, block.Title)
-                        .Where(gate => gate.Treatment == Treatment.Obeyed && gate.In(register.Value) == 0)
+                        .Where(gate => gate.In(register.Value) == 0)
                         .Select(gate => register.Refusal($"using {block.Title} with its clock stopped", gate.Name)))
                     .FirstOrDefault();
             }
@@ -63,15 +66,15 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         private static IEnumerable<Field> GatesOf(Register register, string title) =>
-            register.Fields.Where(gate => gate.Name.EndsWith($"_{title}", StringComparison.Ordinal));
+            register.Fields.Where(gate => gate.Treatment == Treatment.Obeyed && gate.Name.EndsWith($"_{title}", StringComparison.Ordinal));
 
         private void CheckSleep()
         {
-            foreach ((Field gate, Func<bool> isWorking) in sleepers)
+            foreach ((Register register, Field gate, Func<bool> isWorking) in sleepers)
             {
-                if (gate.In(asleep.Value) == 0 && isWorking())
+                if (gate.In(register.Value) == 0 && isWorking())
                 {
-                    throw asleep.Refusal("a sleep that stops the clock of a block at work", gate.Name);
+                    throw register.Refusal("a sleep that stops the clock of a block at work", gate.Name);
                 }
             }
         }

@@ -5,15 +5,17 @@ namespace Antmicro.Renode.Peripherals.RP2040
     /// <summary>CLOCKS (datasheet 2.15): the core runs at whatever rate the firmware has set up here.</summary>
     public sealed class Clocks : RegisterBlock
     {
+        internal const int OutputCount = 4;
+
         private const string FineDivider = "FRAC:0-7 INT:8-31", CoarseDivider = "INT:8-9";
         private const string Switched = "AUXSRC:5-7 KILL:10 ENABLE", Phase = " PHASE:16-17 NUDGE:20";
         private const string OnlyTheRate = "a clock has a rate, and no set phase to the core's";
-        private const string NoResuscitation = "the simulation stops if the system clock does";
 
         private readonly Timeline timeline;
         private readonly ClockSource crystal, ring, systemPll, usbPll;
         private readonly Generator reference, system, peripheral, usb, adc, rtc;
-        private readonly Generator[] outputs = new Generator[4];
+        private readonly Generator[] outputs = new Generator[OutputCount];
+        private readonly Resuscitator resuscitator;
         private readonly FrequencyCounter counter;
         private uint referenceCyclesPerTick;
 
@@ -29,8 +31,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
             for (uint index = 0; index < outputs.Length; index++)
             {
                 outputs[index] = DefineGenerator(12 * index, $"GPOUT{index}", "AUXSRC:5-8 KILL:10 ENABLE DC50" + Phase, FineDivider);
-                outputs[index].Control.Inert("DC50 PHASE NUDGE", OnlyTheRate).Obeyed();
-                outputs[index].Divisor.Obeyed();
+                outputs[index].Control.Inert("DC50 PHASE NUDGE", OnlyTheRate).Obeyed().OnWrite(_ => Retune());
+                outputs[index].Divisor.Obeyed().OnWrite(_ => Retune());
             }
             reference = DefineGenerator(0x30, "REF", "SRC:0-1 AUXSRC:5-6", CoarseDivider, sourceMask: 3);
             system = DefineGenerator(0x3C, "SYS", "SRC AUXSRC:5-7", FineDivider, sourceMask: 1);
@@ -50,17 +52,14 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
             reference.Control.Only("SRC", source => source < 3, "a reserved clock source");
 
-            Define(0x78, "CLK_SYS_RESUS_CTRL", "TIMEOUT:0-7 ENABLE FRCE:12 CLEAR:16", 0xFF).Inert("TIMEOUT ENABLE CLEAR", NoResuscitation);
-            Define(0x7C, "CLK_SYS_RESUS_STATUS", "RESUSSED").Status();
-            Define(0xB8, "INTR", "CLK_SYS_RESUS").Status();
-            Define(0xBC, "INTE", "CLK_SYS_RESUS").Inert(NoResuscitation);
-            Define(0xC0, "INTF", "CLK_SYS_RESUS");
-            Define(0xC4, "INTS", "CLK_SYS_RESUS").Status();
-
+            resuscitator = new Resuscitator(Registers, cpu.Chip.Interrupts, Retune);
             counter = new FrequencyCounter(Registers, timeline.Nanoseconds, () => ReferenceHz, CountedHz);
             Gates = new ClockGates(Registers, cpu, Retune);
             Retune();
         }
+
+        /// <summary>Raised while the old rates still hold, for blocks that must catch up under them.</summary>
+        internal event Action? Changing;
 
         /// <summary>Raised when any clock may have changed its rate.</summary>
         internal event Action? Changed;
@@ -71,6 +70,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
             peripheral.IsOn ? peripheral.Select(timeline.SystemHz, systemPll.Hz, usbPll.Hz, ring.Hz, crystal.Hz) : 0;
 
         internal ulong UsbHz => AuxiliaryHz(usb);
+
+        internal ulong AdcHz => AuxiliaryHz(adc);
+
+        internal ulong RtcHz => AuxiliaryHz(rtc);
 
         /// <summary>The watchdog's tick divider; 0 stops the tick.</summary>
         internal uint ReferenceCyclesPerTick
@@ -89,21 +92,24 @@ namespace Antmicro.Renode.Peripherals.RP2040
             _ => crystal.Hz,
         });
 
-        private ulong SystemHz =>
+        private ulong SystemHz => resuscitator.HasTakenOver ? system.Divide(ReferenceHz) : SelectedSystemHz;
+
+        private ulong SelectedSystemHz =>
             system.Divide(system.Control.Has("SRC") ? system.Select(systemPll.Hz, usbPll.Hz, ring.Hz, crystal.Hz) : ReferenceHz);
 
         public override void Reset()
         {
             base.Reset();
             counter.Reset();
+            resuscitator.Reset();
             Gates.Apply();
         }
 
-        /// <summary>The level, now, of one of the four clocks that can go to a pin.</summary>
-        internal bool OutputLevel(int index)
+        /// <summary>The rate of one of the four clocks that can go to a pin.</summary>
+        internal ulong OutputHz(int index)
         {
             Generator output = outputs[index];
-            ulong hz = !output.IsOn ? 0 : output.Divide(output.Control["AUXSRC"] switch
+            return !output.IsOn ? 0 : output.Divide(output.Control["AUXSRC"] switch
             {
                 0 => systemPll.Hz,
                 3 => usbPll.Hz,
@@ -116,8 +122,6 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 10 => ReferenceHz,
                 _ => throw output.Control.Refusal("a clock from a GPIO pin", "AUXSRC"),
             });
-            const ulong Second = 1_000_000_000;
-            return timeline.Nanoseconds.Now % Second * hz % Second >= Second / 2;
         }
 
         private Generator DefineGenerator(uint offset, string name, string controlLayout, string divisorLayout, uint sourceMask = 0)
@@ -148,6 +152,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private void Retune()
         {
+            Changing?.Invoke();
+            resuscitator.Watch(SelectedSystemHz, ReferenceHz);
             if (SystemHz == 0)
             {
                 throw new SimulationStopped("the firmware switched the system clock to a source that is off");

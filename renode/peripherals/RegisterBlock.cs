@@ -43,13 +43,14 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         // These two serve Renode's monitor and GDB. The core calls Read and Write.
-        public uint ReadDoubleWord(long offset) => ForRenode(() => Read((uint)offset));
-
-        public void WriteDoubleWord(long offset, uint value) => ForRenode(() =>
+        public uint ReadDoubleWord(long offset)
         {
-            Write((uint)offset, value);
+            uint value = 0;
+            ForRenode(() => value = Read((uint)offset));
             return value;
-        });
+        }
+
+        public void WriteDoubleWord(long offset, uint value) => ForRenode(() => Write((uint)offset, value));
 
         internal static bool IsAlias(uint offset) => offset >= AliasBytes;
 
@@ -71,6 +72,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             if (!IsHeldInReset || register.LackedFeature != null)
             {
                 register.Write(value, (WriteMode)(offset / AliasBytes));
+                AfterWrite();
             }
         }
 
@@ -84,15 +86,20 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
         }
 
+        /// <summary>Called after each write. A block that sleeps until its next event works that out again here.</summary>
+        private protected virtual void AfterWrite()
+        {
+        }
+
         private protected virtual string Describe(uint offset) => $"{Title} register 0x{offset:x3}";
 
-        private uint ForRenode(Func<uint> access)
+        private protected void ForRenode(Action access)
         {
             try
             {
                 lock (ChipLock)
                 {
-                    return access();
+                    access();
                 }
             }
             catch (SimulationStopped stopped)

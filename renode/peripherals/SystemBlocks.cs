@@ -15,19 +15,21 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
     }
 
-    /// <summary>SYSCFG (datasheet 2.21): routes interrupts to NMI.</summary>
+    /// <summary>SYSCFG (datasheet 2.21): routes interrupts to NMI, and bypasses the synchronisers of SIO's inputs.</summary>
     public sealed class SystemConfiguration : RegisterBlock
     {
         private readonly Nvic nvic;
+        private readonly UserPins pins;
 
-        public SystemConfiguration(Cpu cpu) : base("SYSCFG")
+        public SystemConfiguration(Cpu cpu, UserPins pins) : base("SYSCFG")
         {
             nvic = cpu.Core.Nvic;
+            this.pins = pins;
             Define(0x00, "PROC0_NMI_MASK").Obeyed().OnWrite(mask => nvic.NmiMask = mask);
             Define(0x04, "PROC1_NMI_MASK").Inert("core 1 runs no program");
             Define(0x08, "PROC_CONFIG", "PROC0_HALTED PROC1_HALTED PROC0_DAP_INSTID:24-27 PROC1_DAP_INSTID:28-31", 0x10000000)
                 .Status("PROC0_HALTED PROC1_HALTED").Inert("only a debug probe sees it");
-            Define(0x0C, "PROC_IN_SYNC_BYPASS", ":0-29");
+            Define(0x0C, "PROC_IN_SYNC_BYPASS", ":0-29").Obeyed().OnWrite(bypassed => pins.BypassedForSio = bypassed);
             Define(0x10, "PROC_IN_SYNC_BYPASS_HI", ":0-5");
             Define(0x14, "DBGFORCE", "PROC0_SWDO PROC0_SWDI PROC0_SWCLK PROC0_ATTACH PROC1_SWDO PROC1_SWDI PROC1_SWCLK PROC1_ATTACH", 0x66)
                 .Status("PROC0_SWDO PROC1_SWDO").Refused(null, "driving a debug port");
@@ -38,6 +40,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             base.Reset();
             nvic.NmiMask = 0;
+            pins.BypassedForSio = 0;
         }
     }
 

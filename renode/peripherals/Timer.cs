@@ -10,7 +10,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private readonly Alarm[] alarms = new Alarm[4];
         private readonly Register enabled;
         private readonly Register forced;
+        private readonly Register[] times = new Register[4];
         private ulong zeroTick;
+        private ulong? pausedAt;
+        private uint armed;
+        private uint writtenLow;
         private uint latchedHigh;
         private uint raised;
 
@@ -19,8 +23,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
             lines = cpu.Chip.Interrupts;
             ticks = cpu.Chip.Timeline.ReferenceTicks;
 
-            Define(0x00, "TIMEHW").Lacking("setting TIMER's time");
-            Define(0x04, "TIMELW").Lacking("setting TIMER's time");
+            Define(0x00, "TIMEHW").Command().OnWrite(high => SetTime((ulong)high << 32 | writtenLow, pausedAt != null));
+            Define(0x04, "TIMELW").Command().OnWrite(low => writtenLow = low);
             Define(0x08, "TIMEHR").Status(() => latchedHigh);
             Define(0x0C, "TIMELR").Status(() =>
             {
@@ -29,24 +33,30 @@ namespace Antmicro.Renode.Peripherals.RP2040
             });
             for (int index = 0; index < alarms.Length; index++)
             {
-                uint bit = 1u << index;
-                Alarm alarm = alarms[index] = cpu.Chip.Timeline.NewAlarm(() => SetRaised(raised | bit));
-
-                // An alarm matches the low word, so one set for the past rings after the wrap.
-                Define(0x10 + 4 * (uint)index, $"ALARM{index}").Obeyed().OnWrite(time => alarm.Set(ticks, ticks.Now + (time - (uint)Now)));
+                (int number, uint bit) = (index, 1u << index);
+                alarms[index] = cpu.Chip.Timeline.NewAlarm(() =>
+                {
+                    armed &= ~bit;
+                    SetRaised(raised | bit);
+                });
+                times[index] = Define(0x10 + 4 * (uint)index, $"ALARM{index}").Obeyed().OnWrite(_ =>
+                {
+                    armed |= bit;
+                    Schedule(number);
+                });
             }
-            Define(0x20, "ARMED", ":0-3").Command().OnRead(Armed).OnWrite(Disarm);
+            Define(0x20, "ARMED", ":0-3").Command().OnRead(() => armed).OnWrite(Disarm);
             Define(0x24, "TIMERAWH").Status(() => (uint)(Now >> 32));
             Define(0x28, "TIMERAWL").Status(() => (uint)Now);
             Define(0x2C, "DBGPAUSE", "DBG0:1 DBG1", 7).Inert("a debugger halts all of the simulated chip");
-            Define(0x30, "PAUSE", ":0").Refused("PAUSE", "pausing TIMER");
+            Define(0x30, "PAUSE", ":0").Obeyed().OnWrite(pause => SetTime(Now, isPaused: pause != 0));
             Define(0x34, "INTR", Alarms).Command().OnRead(() => raised).OnWrite(bits => SetRaised(raised & ~bits));
             enabled = Define(0x38, "INTE", Alarms).Obeyed().OnWrite(_ => SetRaised(raised));
             forced = Define(0x3C, "INTF", Alarms).Obeyed().OnWrite(_ => SetRaised(raised));
             Define(0x40, "INTS", Alarms).Status(() => Interrupts);
         }
 
-        private ulong Now => IsHeldInReset ? 0 : ticks.Now - zeroTick;
+        private ulong Now => IsHeldInReset ? 0 : pausedAt ?? ticks.Now - zeroTick;
 
         // The SDK forces an interrupt through INTF whether or not INTE enables it.
         private uint Interrupts => raised & enabled.Value | forced.Value;
@@ -54,23 +64,31 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public override void Reset()
         {
             base.Reset();
-            (zeroTick, latchedHigh) = (ticks.Now, 0);
+            (zeroTick, pausedAt, writtenLow, latchedHigh) = (ticks.Now, null, 0, 0);
             Disarm(uint.MaxValue);
             SetRaised(0);
         }
 
-        private uint Armed()
+        private void SetTime(ulong time, bool isPaused)
         {
-            uint bits = 0;
+            (zeroTick, pausedAt) = (ticks.Now - time, isPaused ? time : null);
             for (int index = 0; index < alarms.Length; index++)
             {
-                bits |= alarms[index].IsSet ? 1u << index : 0;
+                Schedule(index);
             }
-            return bits;
+        }
+
+        // An alarm matches the low word, so one set for the past rings after the wrap.
+        private void Schedule(int index)
+        {
+            uint ticksToGo = times[index].Value - (uint)Now;
+            bool willRing = (armed >> index & 1) != 0 && (pausedAt == null || ticksToGo == 0);
+            alarms[index].Set(willRing ? ticks : null, ticks.Now + ticksToGo);
         }
 
         private void Disarm(uint bits)
         {
+            armed &= ~bits;
             for (int index = 0; index < alarms.Length; index++)
             {
                 if ((bits >> index & 1) != 0)

@@ -6,10 +6,12 @@ namespace Antmicro.Renode.Peripherals.RP2040
 {
     /// <summary>
     /// A UART's receive FIFO. The host's bytes take no time, and wait for room instead of overrunning.
-    /// Bytes that are looped back take the time of a character, and can overrun.
+    /// Bytes that come by loopback or over a wire take the time of a character, and can overrun.
     /// </summary>
     internal sealed class UartReceiver
     {
+        public const uint ErrorInterrupts = 0xF << 7;
+
         private const uint LevelInterrupt = 1 << 4, TimeoutInterrupt = 1 << 6, OverrunInterrupt = 1 << 10;
         private const uint OverrunInData = 1 << 11;
         private const uint TimeoutBits = 32;
@@ -41,6 +43,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public bool HasOverrun { get; set; }
 
+        /// <summary>The error flags of the character last read, as UARTRSR has them.</summary>
+        public uint LastErrors { get; set; }
+
+        public int Level => fifo.Count;
+
         public bool IsEmpty => fifo.Count == 0;
 
         public bool IsFull => fifo.Count >= depth;
@@ -52,7 +59,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             offered.Clear();
             fifo.Clear();
             timeout.Cancel();
-            (Interrupts, HasOverrun, lostLast) = (0, false, false);
+            (Interrupts, LastErrors, HasOverrun, lostLast) = (0, 0, false, false);
         }
 
         public void Configure(UartFrame frame, bool hasFifo, int triggerLevel, bool hearsHost, SimulationStopped? hostRefusal)
@@ -84,7 +91,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Raise(IsAtLevel ? LevelInterrupt : TimeoutInterrupt);
         }
 
-        public void LoopBack(byte value, ulong arrivalNanosecond)
+        /// <summary>Takes a character with its error flags.</summary>
+        public void Arrive(uint value, ulong arrivalNanosecond)
         {
             if (IsFull)
             {
@@ -95,7 +103,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 fifo.Enqueue(value | (lostLast ? OverrunInData : 0));
                 lostLast = false;
-                Raise(IsAtLevel ? LevelInterrupt : 0);
+                Raise((IsAtLevel ? LevelInterrupt : 0) | value >> 1 & ErrorInterrupts);
             }
             timeout.Set(nanoseconds, arrivalNanosecond + TimeoutBits * frame.Nanoseconds / frame.Bits);
         }
@@ -103,6 +111,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public uint Take()
         {
             fifo.TryDequeue(out uint entry);
+            LastErrors = entry >> 8 & 7;
             Admit();
             Interrupts &= ~((IsAtLevel ? 0 : LevelInterrupt) | (IsEmpty ? TimeoutInterrupt : 0));
             Raise(IsEmpty || IsAtLevel || timeout.IsSet ? 0 : TimeoutInterrupt);

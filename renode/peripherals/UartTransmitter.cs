@@ -12,10 +12,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private const uint Interrupt = 1 << 5;
 
         private readonly TickCounter nanoseconds;
+        private readonly Pins pins;
         private readonly Alarm nextEvent;
-        private readonly Action interruptsChanged;
+        private readonly Action changed;
         private readonly Action<byte> tellHost;
-        private readonly Action<byte, ulong> loopBack;
+        private readonly Action<uint, ulong> loopBack;
         private readonly Queue<byte> fifo = new();
 
         /// <summary>The bytes at the end of the FIFO that have not yet been passed to the host.</summary>
@@ -23,16 +24,16 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private UartFrame frame = UartFrame.None;
         private int depth = 1, triggerLevel;
-        private bool runs, breaks, loopsBack;
+        private bool runs, breaks, loopsBack, pacesDma;
 
         // The character in the shift register. Its frame is null when there is none.
         private UartFrame? shiftedFrame;
         private byte shifted;
         private ulong endNanosecond;
 
-        public UartTransmitter(Timeline timeline, Action interruptsChanged, Action<byte> tellHost, Action<byte, ulong> loopBack)
+        public UartTransmitter(Timeline timeline, Pins pins, Action changed, Action<byte> tellHost, Action<uint, ulong> loopBack)
         {
-            (nanoseconds, this.interruptsChanged, this.tellHost, this.loopBack) = (timeline.Nanoseconds, interruptsChanged, tellHost, loopBack);
+            (nanoseconds, this.pins, this.changed, this.tellHost, this.loopBack) = (timeline.Nanoseconds, pins, changed, tellHost, loopBack);
             nextEvent = timeline.NewAlarm(() =>
             {
                 CatchUp();
@@ -46,6 +47,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public bool IsFull => fifo.Count >= depth;
 
+        public int Room => Math.Max(0, depth - fifo.Count);
+
         public bool IsBusy => shiftedFrame != null || !IsEmpty;
 
         public bool IsSending
@@ -57,7 +60,14 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        public bool Level => shiftedFrame != null ? shiftedFrame.LevelOf(shifted, nanoseconds.Now + shiftedFrame.Nanoseconds - endNanosecond) : !breaks;
+        /// <summary>The TX line, which is high when idle.</summary>
+        public bool Level => shiftedFrame?.LevelOf(shifted, BitOf(shiftedFrame)) ?? !breaks;
+
+        /// <summary>When the line may next change; null if it is idle.</summary>
+        public ulong? NextBitNanosecond => endNanosecond - shiftedFrame?.Nanoseconds + shiftedFrame?.StartOf(BitOf(shiftedFrame) + 1);
+
+        /// <summary>The transmitter keeps the time of the pins, since they must see each of its bits.</summary>
+        private ulong Now => nanoseconds.At(pins.Now);
 
         public void Reset()
         {
@@ -74,6 +84,13 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Proceed();
         }
 
+        /// <summary>While a DMA channel waits for room, the transmitter wakes at the end of every character.</summary>
+        public void Pace(bool isAwaited)
+        {
+            pacesDma = isAwaited;
+            Schedule();
+        }
+
         /// <summary>A byte written to a full FIFO is lost.</summary>
         public void Add(byte value)
         {
@@ -87,13 +104,14 @@ namespace Antmicro.Renode.Peripherals.RP2040
             if (fifo.Count > triggerLevel && Interrupts != 0)
             {
                 Interrupts = 0;
-                interruptsChanged();
+                changed();
             }
         }
 
         public void CatchUp()
         {
-            while (shiftedFrame != null && nanoseconds.Now >= endNanosecond)
+            pins.CatchUp();
+            while (shiftedFrame != null && Now >= endNanosecond)
             {
                 shiftedFrame = null;
                 if (loopsBack)
@@ -104,6 +122,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
+        private int BitOf(UartFrame sent) => sent.BitAt(Now + sent.Nanoseconds - endNanosecond);
+
         private void Proceed()
         {
             while (runs && untold.TryDequeue(out byte value))
@@ -112,7 +132,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
             if (shiftedFrame == null)
             {
-                StartNext(nanoseconds.Now);
+                StartNext(Now);
             }
             Schedule();
         }
@@ -126,17 +146,17 @@ namespace Antmicro.Renode.Peripherals.RP2040
             (shiftedFrame, shifted, endNanosecond) = (frame, frame.DataOf(value), startNanosecond + frame.Nanoseconds);
 
             // The interrupt is raised at the moment when the FIFO falls to its trigger level, not while it stays below.
-            if (fifo.Count == triggerLevel)
+            Interrupts = fifo.Count == triggerLevel ? Interrupt : Interrupts;
+            if (fifo.Count == triggerLevel || pacesDma)
             {
-                Interrupts = Interrupt;
-                interruptsChanged();
+                changed();
             }
         }
 
-        /// <summary>Sets the alarm for the next moment at which an interrupt could be raised.</summary>
+        /// <summary>Sets the alarm for the next moment at which an interrupt or a DMA request could be raised.</summary>
         private void Schedule()
         {
-            if (shiftedFrame != null && loopsBack)
+            if (shiftedFrame != null && (loopsBack || pacesDma))
             {
                 nextEvent.Set(nanoseconds, endNanosecond);
             }

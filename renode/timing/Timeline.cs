@@ -50,6 +50,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Reschedule();
         }
 
+        /// <summary>A counter that stands still until it is given a rate.</summary>
+        public TickCounter NewCounter() => new(counters, 0, 1);
+
         public Alarm NewAlarm(Action ring)
         {
             alarms.Add(new Alarm(this, ring));
@@ -104,7 +107,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
             (this.ticks, this.perCycles) = (ticks, perCycles);
         }
 
-        public ulong Now => startTick + Scale(counters->Cycles - startCycle, ticks, perCycles, 0);
+        public ulong Now => At(counters->Cycles);
+
+        /// <summary>The count at a cycle. One before the last change of rate gives the count at that change.</summary>
+        public ulong At(ulong cycle) => startTick + Scale(cycle - Math.Min(cycle, startCycle), ticks, perCycles, 0);
 
         public void SetRate(ulong newTicks, ulong newPerCycles)
         {

@@ -39,7 +39,7 @@ def faulty(simulator):
         (6, "panic", "called panic in pq_run_keygen."),
         (7, "out_of_coins", "given 64 bytes and asked for more in be_greedy."),
         (8, "output_overrun", "wrote past the end of an output."),
-        (9, "not_simulated", "PIO0 is not modelled, in read_from."),
+        (9, "not_simulated", "is not modelled (IO_QSPI INTR), in read_from."),
     ],
 )
 def test_a_fault_is_named_and_the_next_call_is_as_before(faulty, behaviour, status, message):

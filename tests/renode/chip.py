@@ -16,6 +16,7 @@ from tests.support import TESTS
 
 XOR, SET, CLEAR = 0x1000, 0x2000, 0x3000
 CRYSTAL_MHZ = 12
+SPI, UART, I2C, PWM, SIO, PIO0, PIO1, CLOCK, USB = range(1, 10)  # a pin's functions
 
 
 class StoppedError(Exception):
@@ -43,6 +44,7 @@ class Chip:
 
     def reset(self) -> None:
         """As at power-on, but with every block let out of reset."""
+        self.ask("unwire")
         self.ask("reset")
         self.write("RESETS RESET", 0)
 
@@ -75,6 +77,32 @@ class Chip:
     def wait(self, cycles: int = 0, us: int = 0) -> None:
         """Microseconds are right after `start`."""
         self.ask("wait", cycles + us * CRYSTAL_MHZ)
+
+    def sample(self, rows: int, *names: str, every: int = 1) -> list[list[int]]:
+        """Lets some cycles pass and then reads the registers, in no time, again and again."""
+        return self.ask("sample", rows, every, *(svd.find(name).address for name in names))
+
+    def waveform(self, pin: int, samples: int, every: int = 1) -> str:
+        """The level of a pad in each of the next cycles."""
+        return "".join(
+            str(status >> 17 & 1) for (status,) in self.sample(samples, f"IO_BANK0 GPIO{pin}_STATUS", every=every)
+        )
+
+    def select(self, function: int, *pins: int) -> None:
+        for pin in pins:
+            self.write(f"IO_BANK0 GPIO{pin}_CTRL", function)
+
+    def wire(self, first: int, second: int) -> None:
+        self.ask("wire", first, second)
+
+    def cycles_until_pending(self, irq: int, most: int) -> int | None:
+        """No register of a peripheral is read meanwhile, so only an alarm can raise the interrupt."""
+        self.write("PPB NVIC_ICPR", 1 << irq)
+        for cycles in range(most + 1):
+            if self.read("PPB NVIC_ISPR") >> irq & 1:
+                return cycles
+            self.wait(cycles=1)
+        return None
 
     def is_pending(self, irq: int) -> bool:
         """Whether the interrupt's line is high, which keeps it pending although that is cleared."""

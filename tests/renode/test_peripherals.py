@@ -278,3 +278,30 @@ def test_the_boot_rom_can_reboot_into_its_usb_bootloader(assemble, execute):
     """)
     result = execute(program)
     assert (result.ended, result.warnings) == ("asleep", ["The chip went into the boot ROM's USB loader."])
+
+
+def test_the_timer_can_be_paused_and_set_and_its_alarms_follow(chip):
+    chip.write("TIMER PAUSE", 1)
+    chip.write("TIMER TIMELW", 2**32 - 10)
+    chip.write("TIMER TIMEHW", 7)
+    chip.write("TIMER ALARM2", 5)
+    chip.wait(us=100)
+    assert [chip.read(f"TIMER {name}") for name in ("TIMELR", "TIMEHR", "ARMED")] == [2**32 - 10, 7, 0b100]
+    chip.write("TIMER PAUSE", 0)
+    assert chip.sample(2, "TIMER TIMERAWL", "TIMER TIMERAWH", "TIMER INTR", every=10 * 12) == [
+        [0, 8, 0],
+        [10, 8, 0b100],
+    ]
+
+
+def test_a_stopped_system_clock_is_resuscitated_until_firmware_has_mended_it(chip):
+    chip.set("CLOCKS CLK_SYS_RESUS_CTRL", ENABLE=1)
+    chip.write("CLOCKS INTE", 1)
+    chip.set("CLOCKS CLK_SYS_CTRL", SRC=1)  # the system PLL, which is off
+    assert chip.is_pending(17)
+    before, after = chip.sample(2, "TIMER TIMERAWL", every=1200)
+    assert after[0] - before[0] == 100  # at the reference's 12 MHz
+    chip.set("CLOCKS CLK_SYS_CTRL", SRC=0)
+    assert chip.read("CLOCKS CLK_SYS_RESUS_STATUS") == 1
+    chip.set("CLOCKS CLK_SYS_RESUS_CTRL", CLEAR=1)
+    assert (chip.read("CLOCKS CLK_SYS_RESUS_STATUS"), chip.is_pending(17)) == (0, False)

@@ -9,15 +9,20 @@ from tests.renode.chip import CLEAR, SET, XOR, StoppedError
 
 pytestmark = pytest.mark.xdist_group("peripherals")
 
-LACKING = {"ADC", "DMA", "I2C0", "I2C1", "PIO0", "PIO1", "PWM", "RTC", "SPI0", "SPI1"}
+LACKING = {"DMA"}
 MEMORIES = {"USB_DPRAM"}
 MODELLED = sorted(svd.blocks().keys() - LACKING - MEMORIES)
 
 # Where silicon does not read as the file's reset value. Unless another is named, the source is the file's
 # own description of the field, which the datasheet repeats.
 RESETS_ON_SILICON = {
+    "ADC FCS": 0x100,  # its FIFO is empty
     "BUSCTRL BUS_PRIORITY_ACK": 1,  # "goes to 1 once all arbiters have registered" the priorities
+    **{f"IO_BANK0 INTR{word}": 0x11111111 for word in range(3)},  # each pad resets to a pull-down, so its level is low
+    "IO_BANK0 INTR3": 0x111111,
     "IO_QSPI GPIO_QSPI_SS_STATUS": 0x050A0000,  # its pad resets to a pull-up, so the input is high
+    **{f"PIO{number} DBG_CFGINFO": 0x200404 for number in (0, 1)},  # datasheet 3.1: 32 words, 4 machines, FIFOs of 4
+    **{f"PIO{number} INTR": 0xF0 for number in (0, 1)},  # no transmit FIFO is full
     "PPB AIRCR": 0xFA050000,  # "reads as Unknown"; a Cortex-M reads the key backwards
     "PPB CCR": 0x208,  # both fields "always read as one"
     "PSM DONE": 0x1FFFF,  # datasheet 2.13.2: every part is ready before a core runs
@@ -49,9 +54,14 @@ WIDER_ON_SILICON = re.compile(r"INTERP\d_ACCUM\d_ADD")
 NOT_KEPT = re.compile(
     r"PPB (SYST_CVR|NVIC_I[SC][EP]R|ICSR|AIRCR)\..*|PPB MPU_RBAR\.(VALID|REGION)|.OSC DORMANT\..*|UART. UARTDR\.DATA"
     r"|SIO (SPINLOCK\d+|INTERP._ACCUM._ADD)\..*|SSI DR0\.DR"
+    r"|PIO. SM._INSTR\..*|SPI. SSPDR\.DATA|I2C. (IC_DATA_CMD\.DAT|IC_ENABLE\.ABORT)"
 )
 # XOSC's range "cannot be changed". RASR's lowest attribute is kept, but not all of ATTRS (manual B3.5.9).
 PARTLY_KEPT = {"XOSC CTRL.FREQ_RANGE": 0, "PPB MPU_RASR.ATTRS": 0x17070000}
+# An SPI's prescaler is even. An I2C's SPEED cannot be one bit away from its reset value, which is "fast".
+PARTLY_KEPT |= {f"SPI{number} SSPCPSR.CPSDVSR": 0xFE for number in (0, 1)}
+PARTLY_KEPT |= {f"I2C{number} IC_CON.SPEED": 0 for number in (0, 1)}
+NEEDS_RUNNING = {"PH_RET", "PH_ADV"}  # of a PWM slice; test_pwm.py has these
 NEEDS_FIRST = {
     "PPB MPU_RASR.ENABLE": ("PPB MPU_RASR", 7 << 1),
     "WATCHDOG CTRL.ENABLE": ("WATCHDOG LOAD", 1000),
@@ -185,7 +195,7 @@ def test_writes_to_reserved_and_read_only_bits_are_ignored(chip, block):
 
 def test_write_only_fields_read_as_zero_and_a_one_sets_no_write_to_clear_field(chip, block):
     for register, field in fields_of(block, "command"):
-        if field.access != "read-write":
+        if field.access != "read-write" and field.name not in NEEDS_RUNNING:
             chip.reset()
             chip.write(str(register), field.mask)
             assert chip.read(f"{register}.{field.name}") == 0, f"{register}.{field.name}"

@@ -2,13 +2,12 @@
 
 import pytest
 
-from tests.renode.chip import StoppedError
+from tests.renode.chip import UART, StoppedError
 
 pytestmark = pytest.mark.xdist_group("peripherals")
 
 BIT_US = 10
 UART0_IRQ = 20
-UART_FUNCTION = 2
 EIGHT_BITS = {"WLEN": 3}
 
 
@@ -174,12 +173,14 @@ def test_flow_control_follows_the_pins(chip):
     with pytest.raises(StoppedError, match=r"UART0 UARTCR\.CTSEN"):
         send(chip, b"a")
     for pin in (2, 3):
-        chip.set(f"IO_BANK0 GPIO{pin}_CTRL", FUNCSEL=UART_FUNCTION)
+        chip.set(f"IO_BANK0 GPIO{pin}_CTRL", FUNCSEL=UART)
     chip.set("PADS_BANK0 GPIO2", PUE=1, PDE=0)  # CTS and RTS are active low
+    chip.wait(cycles=1)
     send(chip, b"held")
     assert (chip.heard, chip.read("UART0 UARTFR.CTS")) == (b"", 0)
     chip.set("PADS_BANK0 GPIO2", PUE=0, PDE=1)
-    assert (chip.heard, chip.read("UART0 UARTFR.CTS")) == (b"held", 1)
+    chip.wait(cycles=1)
+    assert (chip.read("UART0 UARTFR.CTS"), chip.heard) == (1, b"held")
     assert chip.read("IO_BANK0 GPIO3_STATUS.OUTTOPAD") == 0
     chip.type(bytes(16))
     chip.read("UART0 UARTFR")
@@ -188,7 +189,7 @@ def test_flow_control_follows_the_pins(chip):
 
 @pytest.mark.parametrize(("even", "stick", "parity"), [(1, 0, "1"), (0, 0, "0"), (1, 1, "0"), (0, 1, "1")])
 def test_the_frame_can_be_read_on_the_pin(chip, even, stick, parity):
-    chip.set("IO_BANK0 GPIO16_CTRL", FUNCSEL=UART_FUNCTION)
+    chip.set("IO_BANK0 GPIO16_CTRL", FUNCSEL=UART)
     set_up(chip, {"WLEN": 1, "PEN": 1, "EPS": even, "SPS": stick})
     send(chip, [0b001101])
     chip.wait(us=BIT_US // 2)
@@ -198,12 +199,13 @@ def test_the_frame_can_be_read_on_the_pin(chip, even, stick, parity):
         chip.wait(us=BIT_US)
     assert levels == f"0101100{parity}11"
     chip.set("UART0 UARTLCR_H", BRK=1)
+    chip.wait(us=1)
     assert chip.read("SIO GPIO_IN") == 0
 
 
 def test_the_host_hears_only_what_passes_the_pin(chip):
     set_up(chip)
-    chip.set("IO_BANK0 GPIO0_CTRL", FUNCSEL=UART_FUNCTION)
+    chip.set("IO_BANK0 GPIO0_CTRL", FUNCSEL=UART)
     send(chip, b"a")
     chip.set("IO_BANK0 GPIO0_CTRL", OUTOVER=3)
     send(chip, b"b")
@@ -211,3 +213,44 @@ def test_the_host_hears_only_what_passes_the_pin(chip):
     chip.set("IO_BANK0 GPIO0_CTRL", OUTOVER=1)
     with pytest.raises(StoppedError, match=r"IO_BANK0 GPIO0_CTRL\.OUTOVER"):
         send(chip, b"c")
+
+
+def wire_to_uart1(chip, **line):
+    """UART0 sends on GPIO 0, and UART1 listens on GPIO 5 at the same baud rate."""
+    chip.wire(0, 5)
+    chip.select(UART, 0, 5)
+    chip.write("UART1 UARTIBRD", 7)
+    chip.write("UART1 UARTFBRD", 32)
+    chip.set("UART1 UARTLCR_H", FEN=1, **line)
+    chip.set("UART1 UARTCR", UARTEN=1)
+    chip.wait(us=1)
+
+
+@pytest.mark.parametrize(
+    ("sent", "expected", "entries"),
+    [
+        ({"WLEN": 3}, {"WLEN": 3}, [0x35, 0x4A]),
+        ({"WLEN": 3, "PEN": 1, "EPS": 1}, {"WLEN": 3, "PEN": 1}, [0x235, 0x24A]),
+        ({"WLEN": 3}, {"WLEN": 2}, [0x135, 0x14A]),
+    ],
+    ids=["the same frame", "a parity error", "a framing error"],
+)
+def test_a_wire_carries_characters_to_the_other_uart(chip, sent, expected, entries):
+    set_up(chip, sent)
+    wire_to_uart1(chip, **expected)
+    send(chip, b"\x35\x4a")
+    chip.wait(us=25 * BIT_US)
+    assert [chip.read("UART1 UARTDR") for _ in entries] == entries
+    assert (chip.read("UART1 UARTRSR"), chip.read("UART1 UARTFR.RXFE")) == (entries[-1] >> 8, 1)
+
+
+def test_a_break_on_the_wire_interrupts_in_the_middle_of_the_stop_bit(chip):
+    set_up(chip)
+    wire_to_uart1(chip, WLEN=3)
+    chip.set("UART1 UARTIMSC", BEIM=1)
+    chip.set("UART0 UARTLCR_H", BRK=1)
+    chip.wait(us=9 * BIT_US + 4)
+    assert not chip.is_pending(UART0_IRQ + 1)
+    chip.wait(us=2)
+    assert chip.is_pending(UART0_IRQ + 1)
+    assert chip.read("UART1 UARTDR") == 0x500

@@ -46,6 +46,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Core core = cpu.Core;
             switch (command)
             {
+                case "wire": cpu.Peripherals.Blocks.OfType<UserPins>().First().Wire((int)numbers[0], (int)numbers[1]); return null;
+                case "unwire": cpu.Peripherals.Blocks.OfType<UserPins>().First().Pins.Wires.Clear(); return null;
+                case "sample": return Sample(cpu, uart, heard, numbers);
                 case "reset": cpu.ResetChip(); heard.SetLength(0); return null;
                 case "read": return core.Memory.Read(numbers[0], 4);
                 case "write": core.Memory.Write(numbers[0], 4, numbers[1]); return null;
@@ -87,6 +90,13 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
             core.Counters->Cycles = Math.Max(core.Counters->Cycles, end);
         }
+
+        /// <summary>In: a count of rows, the cycles from one to the next, and the addresses to read for each. The reads take no time.</summary>
+        private static uint[][] Sample(Cpu cpu, Uart uart, MemoryStream heard, uint[] numbers) => Enumerable.Range(0, (int)numbers[0]).Select(_ =>
+        {
+            Perform(cpu, uart, heard, "wait", numbers[1..2]);
+            return Array.ConvertAll(numbers[2..], address => cpu.Peripherals.Read(address, 4));
+        }).ToArray();
 
         private static object Declarations(Cpu cpu) => cpu.Peripherals.Blocks
             .Where(block => block is not Unmodelled)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "hardware/regs/addressmap.h"
+#include "hardware/regs/io_qspi.h"
 #include "hardware/regs/sio.h"
 #include "pqpico.h"
 
@@ -81,7 +82,7 @@ PQ_RUN(keygen) {
         call->out[0].data[call->out[0].bytes] = 0;
         return 0;
     case 9:
-        return read_from(PIO0_BASE);
+        return read_from(IO_QSPI_BASE + IO_QSPI_INTR_OFFSET);
     case 10:
         count_down(coins[1]);
         return 0;

@@ -1,0 +1,72 @@
+using System.Collections.Generic;
+using System.Numerics;
+
+namespace Antmicro.Renode.Peripherals.RP2040
+{
+    /// <summary>Jumper wires between the chip's own pins. The pins that wires join make a net, which has one level.</summary>
+    internal sealed class Wires
+    {
+        private readonly List<uint> nets = new();
+        private uint shortedHigh, shortedLow;
+        private ulong shortedCycle;
+
+        /// <summary>The pins that have a wire.</summary>
+        public uint Joined { get; private set; }
+
+        public void Add(int first, int second)
+        {
+            uint net = Spread(1u << first | 1u << second);
+            nets.RemoveAll(other => (other & net) != 0);
+            nets.Add(net);
+            Joined |= net;
+        }
+
+        public void Clear()
+        {
+            nets.Clear();
+            (Joined, shortedHigh) = (0, 0);
+        }
+
+        /// <summary>These pins, and all that are wired to them.</summary>
+        public uint Spread(uint pins)
+        {
+            foreach (uint net in nets)
+            {
+                pins |= (net & pins) != 0 ? net : 0;
+            }
+            return pins;
+        }
+
+        /// <summary>
+        /// Gives each net its level, from those that its pads would have alone. A driver beats the pulls. Pulls that
+        /// disagree leave a real net between the two levels: here the net is then high.
+        /// </summary>
+        public uint Join(uint levels, uint driven, PinSettings settings, ulong cycle)
+        {
+            CheckForShort(cycle);
+            shortedHigh = 0;
+            foreach (uint net in nets)
+            {
+                uint pulled = net & (settings.PulledUp | settings.PulledDown);
+                uint deciding = (net & driven) != 0 ? net & driven : pulled != 0 ? pulled : net;
+                if ((net & driven & levels) != 0 && (net & driven & ~levels) != 0)
+                {
+                    (shortedHigh, shortedLow, shortedCycle) = (deciding & levels, deciding & ~levels, cycle);
+                }
+                levels = (levels & deciding) != 0 ? levels | net : levels & ~net;
+            }
+            return levels;
+        }
+
+        /// <summary>Two drivers may disagree within a cycle, while one takes over from the other, but no longer.</summary>
+        public void CheckForShort(ulong cycle)
+        {
+            if (shortedHigh != 0 && cycle > shortedCycle)
+            {
+                (int high, int low) = (BitOperations.TrailingZeroCount(shortedHigh), BitOperations.TrailingZeroCount(shortedLow));
+                shortedHigh = 0;
+                throw new SimulationStopped($"a short circuit: GPIO{high} drives a wire high while GPIO{low} drives it low");
+            }
+        }
+    }
+}
