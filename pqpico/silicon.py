@@ -4,12 +4,20 @@ import functools
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 from pydantic import Field
 
 from pqpico import resources
 from pqpico.catalog.model import Frozen
 from pqpico.probes import REPEATS, Verdict
+
+RACE_PARTS = {
+    "core_0": "core 0's cycles",
+    "core_1": "core 1's cycles",
+    "contested": "contested accesses",
+    "new_value": "1 if core 0 loads the new value",
+}
 
 _MOST_ERROR = 0.001
 _MOST_TIMER_STEPS = 2
@@ -42,9 +50,32 @@ class _Interrupt(Frozen):
     handler_reading_cycles: int
 
 
+Routine = Literal["load", "store", "hundred_loads", "nop_and_load"]
+"""In the order of firmware/probes/race.inc."""
+
+
+class Race(Frozen):
+    """Two cores' accesses in the same cycle. Each pair is core 0's and core 1's."""
+
+    title: str
+    routines: tuple[Routine, Routine] = ("load", "load")
+    high: tuple[int, ...] = ()
+    shares_data: bool = True
+    shares_code_bank: bool = False
+    cycles: tuple[int, int]
+    contested: int
+    sees_the_store: bool = False
+
+
+class _Races(Frozen):
+    credit: str
+    cases: dict[str, Race]
+
+
 class Published(Frozen):
     memcpy: _Memcpy
     interrupt: _Interrupt
+    races: _Races
 
 
 @dataclass(frozen=True)
@@ -92,6 +123,11 @@ def _figures() -> Iterator[_Figure]:
         ("interrupt_handler", "From forcing an interrupt to its handler", interrupt.handler_reading_cycles),
     ):
         yield _Figure(name, f"{description} ({interrupt.credit})", cycles)
+    for name, race in published().races.cases.items():
+        figures = (*race.cycles, race.contested, int(race.sees_the_store))
+        for (part, what), figure in zip(RACE_PARTS.items(), figures, strict=True):
+            if part != "new_value" or "store" in race.routines:
+                yield _Figure(f"race_{name}_{part}", f"{race.title}: {what} ({published().races.credit})", figure)
 
 
 def copy_name(memory: str, size: int, source_offset: int, destination_offset: int) -> str:

@@ -199,6 +199,7 @@ pq_run_\name:
     in_flash fetch_late, nop, "b . + 6", nop, nop
 
 #include "silicon.inc"
+#include "race.inc"
 
     .section .rodata.pq_operations, "a"
     .word 0, 0, 0, 0

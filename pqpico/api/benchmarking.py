@@ -9,6 +9,7 @@ from pqpico import catalog, limits
 from pqpico.api import arguments
 from pqpico.api.failures import our_errors
 from pqpico.build.builder import build
+from pqpico.calls import two_cores
 from pqpico.calls.calling import make_call
 from pqpico.calls.judging import request_for
 from pqpico.calls.plan import Planner
@@ -102,6 +103,7 @@ def _compare_cores(work: _Signing) -> tuple[dict[str, Speed], list[FreshRun]]:
             seconds = work.time(ours, repeats).seconds
             scaling.append(FreshRun(repeats * len(work.cases), seconds, ours.machine.console.memory_bytes()))
         fast, stock = work.best_pass(ours), _stock_core(work, ours)
+        both = _two_cores(ours, len(work.cases))
     with Simulator(translate=False) as reference:
         plain = work.best_pass(reference)
     if plain.cycles != fast.cycles:
@@ -113,10 +115,25 @@ def _compare_cores(work: _Signing) -> tuple[dict[str, Speed], list[FreshRun]]:
     speeds = {
         "rp2040js": theirs,
         "pqpico, reference interpreter": plain,
+        "pqpico, two busy cores": both,
         "pqpico": fast,
         "Renode's own untimed core": stock,
     }
     return speeds, scaling
+
+
+def _two_cores(ours: Simulator, runs: int) -> Speed:
+    """The cycles are the chip's, in each of which both cores work."""
+
+    def one_pass() -> Speed:
+        started = time.perf_counter()
+        made = [two_cores.make_keys(ours) for _ in range(runs)]
+        seconds = time.perf_counter() - started
+        two_cores.check_keys(made[-1][1])
+        return Speed(sum(cycles for cycles, _ in made), seconds)
+
+    ours.load(two_cores.build_image())
+    return min((one_pass() for _ in range(_PASSES)), key=lambda speed: speed.seconds)
 
 
 def _stock_core(work: _Signing, ours: Simulator) -> Speed:

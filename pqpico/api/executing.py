@@ -39,6 +39,9 @@ class MeasuredCall(NamedTuple):
     rom_instructions: int
     divisions: int
     stack_bytes: int
+    own_cycles: int
+    """`cycles`, without the time in which handlers or other tasks had interrupted the call."""
+    core: int
 
 
 @dataclass(frozen=True)

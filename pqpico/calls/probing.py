@@ -1,6 +1,8 @@
 """Builds the timing probes and the silicon suite, and runs them on any target."""
 
 import struct
+from collections.abc import Iterable
+from typing import get_args
 
 from pqpico import probes, silicon
 from pqpico.build.builder import build
@@ -28,20 +30,29 @@ def _operation(name: str, input_bytes: int = 0, output_bytes: int = 0) -> Operat
 # The silicon suite's programs, which share the image.
 MEMCPY = _operation("memcpy", input_bytes=16)
 INTERRUPT = _operation("interrupt", output_bytes=8)
+RACE = _operation("race", input_bytes=28, output_bytes=16)
+
+# As in firmware/probes/race.inc.
+_BANK_STRIDE, _BANK_BYTES, _NEW_VALUE = 0x10000, 512, 55
 
 
-def build_image(clock_mhz: int) -> Image:
-    scheme = Scheme(
-        name="timing",
-        family="probes",
+def harness_scheme(name: str, family: str, operations: Iterable[Operation]) -> Scheme:
+    """Lets a program of ours that is no cryptographic scheme run in the harness."""
+    return Scheme(
+        name=name,
+        family=family,
         kind="probe",
         standard="",
         oracle="",
         nist_level=None,
         nistkat_sha256=None,
-        # The harness's buffers are sized from these.
-        operations={operation.name: operation for operation in (_operation(_BASELINE), MEMCPY, INTERRUPT)},
+        operations={operation.name: operation for operation in operations},
     )
+
+
+def build_image(clock_mhz: int) -> Image:
+    # The harness's buffers are sized from these.
+    scheme = harness_scheme("timing", "probes", [_operation(_BASELINE), MEMCPY, INTERRUPT, RACE])
     manifest = Manifest(files=("probes.S",), includes=("{pico-sdk}/src/rp2040/hardware_regs/include",))
     return build([Implementation(scheme, "probes", probes.FOLDER, manifest)], BuildSettings(clock_mhz=clock_mhz))[0]
 
@@ -91,7 +102,22 @@ def run_silicon_suite(target: Target) -> dict[str, int]:
             readings[silicon.copy_name(memory, size, source, destination)] = cycles - loop_cycles
     both = _call_on(target, INTERRUPT, {}).outputs["readings"]
     readings["interrupt_next"], readings["interrupt_handler"] = struct.unpack("<2I", both)
+    if RACE.name in _operations_of(target.image):
+        for name, race in silicon.published().races.cases.items():
+            readings |= {f"race_{name}_{part}": figure for part, figure in _run_race(target, race).items()}
     return readings
+
+
+def _run_race(target: Target, race: silicon.Race) -> dict[str, int]:
+    """As published, core 0's code is in SRAM2 and core 1's in SRAM3. A word of a core's own lies after its code."""
+    words = [sum(1 << 4 * core for core in race.high)]
+    for core, routine in enumerate(race.routines):
+        own_bank = (2 + core) * _BANK_STRIDE
+        code = 2 * _BANK_STRIDE + core * _BANK_BYTES // 2 if race.shares_code_bank else own_bank
+        words += [get_args(silicon.Routine).index(routine), code, 0 if race.shares_data else own_bank + _BANK_BYTES - 4]
+    readings = _call_on(target, RACE, {"words": struct.pack("<7I", *words)}).outputs["readings"]
+    *figures, loaded = struct.unpack("<4I", readings)
+    return dict(zip(silicon.RACE_PARTS, (*figures, int(loaded == _NEW_VALUE)), strict=True))
 
 
 def time_copies(

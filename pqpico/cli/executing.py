@@ -18,7 +18,7 @@ from pqpico.table import Table
 if TYPE_CHECKING:
     from pqpico.probes import Verdict
 
-_COLUMNS = ("cycles", "instructions", "stack_bytes", "xip_misses")
+_COLUMNS = ("cycles", "instructions", "stack_bytes", "xip_misses", "own_cycles", "core")
 _JSON_FIELDS = ("ended", "error", "cycles", "instructions", "time_us", "warnings", "unmeasured")
 _ENDINGS = {
     "breakpoint": "at a breakpoint",

@@ -78,7 +78,8 @@ class Firmware:
         pc = event["registers"][15]
         chain = self.elf.call_chain(event["registers"], bytes.fromhex(event["stack"])) if self.elf else ()
         name = next(filter(None, map(self.elf.function_at, chain)), None) if self.elf else None
-        return f"in {name} ({pc:#010x})" if name else f"at {pc:#010x}"
+        where = f"in {name} ({pc:#010x})" if name else f"at {pc:#010x}"
+        return f"{where} on core 1" if event.get("core") else where
 
 
 @dataclass

@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
 namespace Antmicro.Renode.Peripherals.RP2040
@@ -35,11 +36,12 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private readonly IDevices devices;
 
-        public Bus(ChipCounters* counters, MemoryMap map, IDevices devices, TimingParameters parameters)
+        public Bus(ChipCounters* counters, MemoryMap map, IDevices devices, TimingParameters parameters, Crossbar crossbar)
         {
             this.devices = devices;
             Counters = counters;
             Map = map;
+            Crossbar = crossbar;
             Cache = new FlashCache(counters, parameters);
             Cache.MissCostChanged += ForgetTranslations;
         }
@@ -53,7 +55,13 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public FlashCache Cache { get; }
 
-        public IFlashWatcher? FlashWatcher { get; set; }
+        public Crossbar Crossbar { get; }
+
+        /// <summary>Either core's inspector, which hears of the other masters' accesses.</summary>
+        public Inspector? Inspector { get; set; }
+
+        /// <summary>The core that is using SIO, of which each sees a side of its own.</summary>
+        public int IoPortUser { get; set; }
 
         /// <summary>A byte for each word of SRAM: non-zero if some core has translated the code there.</summary>
         public byte* TranslatedWords { get; } = (byte*)NativeMemory.AllocZeroed((nuint)MemoryMap.SramBytes / 4);
@@ -65,51 +73,84 @@ namespace Antmicro.Renode.Peripherals.RP2040
             TranslationsForgotten?.Invoke();
         }
 
-        /// <summary><see cref="FlashCache.Access"/> explains <paramref name="endsInCycles"/>.</summary>
-        public uint Read(uint address, int bytes, int endsInCycles = 0)
+        /// <summary>Adds an access's wait states to the chip's cycles. <see cref="FlashCache.Access"/> explains <paramref name="endsInCycles"/>.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public void Charge(BusMaster master, uint address, Access access, int endsInCycles)
         {
-            if (MemoryMap.IsXip(address))
+            if (!MemoryMap.IsXip(address))
             {
-                ReadFlash(address, endsInCycles);
+                Counters->Cycles += MemoryMap.IsSram(address) ? 0 : WaitCycles(address, access);
             }
-            else if (!MemoryMap.IsMemory(address))
+            else if (access == Access.Write)
             {
-                Counters->Cycles += MemoryMap.IsApb(address) ? ApbReadWaitCycles : 0;
+                return;
+            }
+            else if (master.FlashWatcher == null)
+            {
+                Cache.Access(address, endsInCycles);
+            }
+            else
+            {
+                master.FlashWatcher.ReadFlash(address, endsInCycles, isCountedMiss: false);
+            }
+        }
+
+        /// <summary>For a master that has been granted a port. Holds the port for the access's wait states, and returns them.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public uint Pay(BusMaster master, uint address, Access access, int endsInCycles)
+        {
+            Inspector?.SeeAccess(master, address, access);
+            ulong now = Counters->Cycles;
+            Charge(master, address, access, endsInCycles);
+            uint waitCycles = (uint)(Counters->Cycles - now);
+            if (waitCycles != 0)
+            {
+                Counters->Cycles = now;
+                Crossbar.Hold(master.Wanted, waitCycles);
+            }
+            return waitCycles;
+        }
+
+        /// <summary>Moves the data of a read, at no cost.</summary>
+        public uint Load(uint address, int bytes)
+        {
+            if (!MemoryMap.IsSram(address) && !HasMemoryAt(address))
+            {
                 return devices.Read(address, bytes);
             }
             byte* host = Map.Locate(address);
             return bytes == 4 ? *(uint*)host : bytes == 2 ? *(ushort*)host : *host;
         }
 
-        public void Write(uint address, int bytes, uint value)
+        /// <summary>Moves the data of a write, at no cost.</summary>
+        public void Store(uint address, int bytes, uint value)
         {
-            if (MemoryMap.IsSram(address))
+            if (MemoryMap.IsSram(address = MemoryMap.Striped(address)))
             {
-                WriteSram(address, bytes, value);
+                WriteMemory(address, bytes, value);
+                if (TranslatedWords[(address - MemoryMap.SramBase) / 4] != 0)
+                {
+                    ForgetTranslations();
+                }
             }
             else if (MemoryMap.IsXip(address))
             {
                 Cache.Write(address);
             }
+            else if (!HasMemoryAt(address))
+            {
+                devices.Write(address, bytes, value);
+            }
             else if (!MemoryMap.IsRom(address)) // datasheet 2.6.1: a write to ROM has no effect
             {
-                Counters->Cycles += (MemoryMap.IsApb(address) ? ApbWriteWaitCycles : 0) + (devices.IsInterposed(address) ? InterposerCycles : 0);
-                devices.Write(address, bytes, value);
+                WriteMemory(address, bytes, value);
             }
         }
 
-        /// <summary>Counts and charges one read of flash.</summary>
-        public void ReadFlash(uint address, int endsInCycles = 0)
-        {
-            if (FlashWatcher == null)
-            {
-                Cache.Access(address, endsInCycles);
-            }
-            else
-            {
-                FlashWatcher.ReadFlash(address, endsInCycles, isCountedMiss: false);
-            }
-        }
+        /// <summary>True for any memory, through any alias.</summary>
+        public bool HasMemoryAt(uint address) =>
+            MemoryMap.IsXip(address) || MemoryMap.IsSram(address) || MemoryMap.IsRom(address) || MemoryMap.IsUnstriped(address)
+            || MemoryMap.IsCacheSram(address) && (Cache.Enabled ? throw SimulationStopped.Unmodelled("using the flash cache as SRAM while it is enabled") : true);
 
         public void Dispose()
         {
@@ -117,7 +158,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
             NativeMemory.Free(TranslatedWords);
         }
 
-        private void WriteSram(uint address, int bytes, uint value)
+        private uint WaitCycles(uint address, Access access) => access == Access.Write
+            ? (MemoryMap.IsApb(address) ? ApbWriteWaitCycles : 0) + (devices.IsInterposed(address) ? InterposerCycles : 0)
+            : MemoryMap.IsApb(address) ? ApbReadWaitCycles : 0;
+
+        private void WriteMemory(uint address, int bytes, uint value)
         {
             byte* host = Map.Locate(address);
             switch (bytes)
@@ -125,10 +170,6 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 case 4: *(uint*)host = value; break;
                 case 2: *(ushort*)host = (ushort)value; break;
                 default: *host = (byte)value; break;
-            }
-            if (TranslatedWords[(address - MemoryMap.SramBase) / 4] != 0)
-            {
-                ForgetTranslations();
             }
         }
     }

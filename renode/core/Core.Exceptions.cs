@@ -23,7 +23,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private const uint FrameBytes = 32;
 
         /// <summary>LowestSp of each interrupted process stack, by the address of its frame. An RTOS has one for each task.</summary>
-        private readonly Dictionary<uint, uint> taskLowestSp = new();
+        private Dictionary<uint, uint> taskLowestSp = new();
 
         private bool thumb;
         private bool primask;
@@ -31,12 +31,19 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private bool onProcessStack;
         private uint otherSp;
         private uint mainLowestSp;
+        private uint stackedFrame;
 
         /// <summary>Raised with the cause, just before a HardFault or an NMI is taken.</summary>
         public event Action<string>? Trapped;
 
         /// <summary>Raised with the exception's number when its handler returns.</summary>
         public event Action<int>? LeftHandler;
+
+        /// <summary>Raised when an exception has interrupted some code, with the frame's address and the cycle at which that began.</summary>
+        public event Action<uint, ulong>? Suspended;
+
+        /// <summary>Raised with a frame's address when the return from an exception has taken it off its stack.</summary>
+        public event Action<uint>? Resumed;
 
         /// <summary>IPSR: the exception being handled, or 0 in Thread mode.</summary>
         public int CurrentException { get; private set; }
@@ -120,17 +127,23 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 Trapped?.Invoke("a non-maskable interrupt");
             }
             uint entryCycles = InstructionTiming.ExceptionEntryCycles - spentCycles;
+            ulong startCycle = Counters->Cycles;
+            if (Memory.IsPrepaid)
+            {
+                inspector?.AccountForWaits(Pc);
+            }
             Counters->Cycles += entryCycles;
             lastInstructionCycles = 0;
             PushFrame(number);
-            (uint interruptedPc, uint frame) = (Pc, State->R[Sp]);
+            (uint interruptedPc, uint frame) = (Pc, stackedFrame = State->R[Sp]);
+            Suspended?.Invoke(frame, startCycle);
             bool changesStack = onProcessStack;
             State->LowestSp = Math.Min(State->LowestSp, frame);
             State->R[Lr] = CurrentException != 0 ? ReturnToHandler : onProcessStack ? ReturnToProcessStack : ReturnToMainStack;
             SelectStack(process: false);
             CurrentException = number;
             Nvic.Activate(number);
-            StartAt(Memory.ReadVector(VectorTable + 4 * (uint)number));
+            EnterAt(Memory.ReadVector(VectorTable + 4 * (uint)number));
             inspector?.EnterHandler(interruptedPc, frame, entryCycles);
 
             // The frame counts as use of the interrupted stack. The handler's own use counts too only if that is the main stack.
@@ -175,7 +188,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Nvic.Deactivate(CurrentException);
             SelectStack(process: excReturn == ReturnToProcessStack);
 
-            uint frame = State->R[Sp];
+            uint frame = unstackedFrame = State->R[Sp];
+            Other.inspector?.SeeOtherCoreResume(frame);
             inspector?.LeaveHandler(frame);
             for (uint slot = 0; slot < StackedRegisters.Length; slot++)
             {
@@ -191,6 +205,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 (mainLowestSp, State->LowestSp) = (State->LowestSp, taskLowestSp.Remove(frame, out uint lowest) ? lowest : frame);
             }
+            Resumed?.Invoke(frame);
             if (CurrentException == 0)
             {
                 sleep = SleepsOnExit ? Sleep.UntilInterrupt : Sleep.Awake;

@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.CompilerServices;
 using static Antmicro.Renode.Peripherals.RP2040.Instruction;
 
 namespace Antmicro.Renode.Peripherals.RP2040
@@ -19,6 +20,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public uint Carry => State->C;
 
         /// <summary>A register as an operand.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public uint Get(int register) => register switch
         {
             < Instruction.Pc => State->R[register],
@@ -154,7 +156,12 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public void WaitForEvent() => sleep = Sleep.UntilEvent;
 
-        public void SendEvent() => Nvic.Event = true;
+        /// <summary>Datasheet 2.3.3: an event reaches both cores.</summary>
+        public void SendEvent()
+        {
+            Nvic.Event = true;
+            Other.eventArrival.Set(Timeline.Cycles, Counters->Cycles);
+        }
 
         public void Breakpoint()
         {
@@ -165,8 +172,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
             (nextPc, IsAtBreakpoint) = (Pc, true);
         }
 
-        /// <summary>Executes one instruction. If it faults, the PC is left at it.</summary>
-        private void Interpret()
+        /// <summary>Fetches the instruction at the PC.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        private Instruction Decode()
         {
             uint pc = Pc;
             if (!thumb)
@@ -176,15 +184,24 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
             // Instructions are fetched a word at a time, so every other halfword is free.
             uint first = Memory.Fetch(pc, buffered: State->Buffered != 0);
-            Instruction i = Decoder.IsWide(first) ? Decoder.Decode(first, Memory.Fetch(pc + 2, buffered: (pc & 2) == 0)) : Decoder.Decode(first);
-            Definition definition = i.Definition;
+            return Decoder.IsWide(first) ? DecodeWide(first) : Decoder.Decode(first);
+        }
 
+        private Instruction DecodeWide(uint first) => Decoder.Decode(first, Memory.Fetch(Pc + 2, buffered: (Pc & 2) == 0));
+
+        private uint SecondOperand(Instruction i) => i.HasImmediate ? i.Imm : Get(i.Rm);
+
+        /// <summary>Gives its effect to an instruction whose usual cycles have been counted. If it faults, the PC is left at it.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        private void Execute(Instruction i)
+        {
+            uint pc = Pc;
+            Definition definition = i.Definition;
             (nextPc, jumped) = (pc + definition.Bytes, false);
-            Counters->Cycles += lastInstructionCycles = definition.Cost.Of(i, Parameters);
             State->Instructions++;
             State->RomInstructions += MemoryMap.IsRom(pc) ? 1u : 0;
             inspector?.Before(pc, i);
-            definition.Meaning(this, i, Get(i.Rn), i.HasImmediate ? i.Imm : Get(i.Rm));
+            definition.Meaning(this, i, Get(i.Rn), SecondOperand(i));
             State->R[Instruction.Pc] = nextPc;
             State->Buffered = jumped ? 0 : nextPc & 2;
             inspector?.After(pc, i);

@@ -1,3 +1,5 @@
+using System.Runtime.CompilerServices;
+
 namespace Antmicro.Renode.Peripherals.RP2040
 {
     /// <summary>One core's way to memory. It checks each access, answers for the core's own registers, and passes the rest to the bus.</summary>
@@ -12,20 +14,20 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public CorePort(Core core, Bus bus) => (this.core, this.bus, systemControl) = (core, bus, new SystemControlSpace(core));
 
+        /// <summary>True while the core takes turns with other masters. Its accesses have then been paid for one by one.</summary>
+        public bool IsPrepaid { get; set; }
+
         /// <summary>Reads a halfword of code. One that is already buffered costs no access.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public uint Fetch(uint address, bool buffered)
         {
-            Check(address, 2, Access.Execute);
-            if (MemoryMap.IsXip(address))
+            if (!MemoryMap.IsFlash(address) && !MemoryMap.IsSram(address) || core.Mpu.GuardsMemory)
             {
-                if (!buffered)
-                {
-                    bus.ReadFlash(address);
-                }
+                CheckFetch(address);
             }
-            else if (!MemoryMap.IsMemory(address))
+            if (!IsPrepaid && !buffered)
             {
-                throw new Fault("a jump to where there is no code", address);
+                bus.Charge(core, address, Access.Execute, endsInCycles: 0);
             }
             return *(ushort*)bus.Map.Locate(address);
         }
@@ -38,8 +40,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 return systemControl.Read(address - SystemControlSpace.Base);
             }
-            UseIoPort(address);
-            return bus.Read(address, bytes, endsInCycles);
+            Charge(address, Access.Read, endsInCycles);
+            return bus.Load(address, bytes);
         }
 
         public void Write(uint address, int bytes, uint value)
@@ -50,20 +52,45 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 systemControl.Write(address - SystemControlSpace.Base, value);
                 return;
             }
-            UseIoPort(address);
-            bus.Write(address, bytes, value);
+            Charge(address, Access.Write, endsInCycles: 0);
+            bus.Store(address, bytes, value);
         }
 
         /// <summary>Reads an entry of the vector table, which the MPU does not check.</summary>
-        public uint ReadVector(uint address) => MemoryMap.IsMemory(address)
-            ? bus.Read(address, 4)
-            : throw new SimulationStopped($"the core locked up: there is no vector table at 0x{address:x8}");
+        public uint ReadVector(uint address)
+        {
+            if (!bus.HasMemoryAt(address))
+            {
+                throw new SimulationStopped($"the core locked up: there is no vector table at 0x{address:x8}");
+            }
+            Charge(address, Access.Read, endsInCycles: 0);
+            return bus.Load(address, 4);
+        }
 
-        private void UseIoPort(uint address)
+        private void CheckFetch(uint address)
+        {
+            Check(address, 2, Access.Execute);
+            if (!bus.HasMemoryAt(address))
+            {
+                throw new Fault("a jump to where there is no code", address);
+            }
+            if (core.Inspector != null && !MemoryMap.IsMemory(address) && !MemoryMap.IsXip(address))
+            {
+                throw SimulationStopped.Unmodelled("inspecting code in SRAM's unstriped alias, or in the flash cache as SRAM,");
+            }
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        private void Charge(uint address, Access access, int endsInCycles)
         {
             if (MemoryMap.IsSio(address))
             {
-                bus.Counters->Cycles -= IoPortSavingCycles;
+                bus.IoPortUser = core.Number;
+                bus.Counters->Cycles -= IsPrepaid ? 0 : IoPortSavingCycles;
+            }
+            else if (!IsPrepaid)
+            {
+                bus.Charge(core, address, access, endsInCycles);
             }
         }
 

@@ -43,6 +43,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>The most urgent exception that is pending and enabled, or 0.</summary>
         public int MostUrgent => MostUrgentOf(pending & (SystemExceptions | (ulong)EnabledIrqs << FirstIrq));
 
+        public bool HasEnabledPending => (pending & (SystemExceptions | (ulong)EnabledIrqs << FirstIrq)) != 0;
+
+        /// <summary>True if some interrupt line could wake the core.</summary>
+        public bool Listens => (EnabledIrqs | nmiMask) != 0 || SendsEventOnPend;
+
         public void Reset()
         {
             Array.Clear(priorities);
@@ -97,7 +102,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>The exception to take now, or 0.</summary>
         public int NextException(bool primask)
         {
-            int number = pending == 0 ? 0 : MostUrgent;
+            int number = HasEnabledPending ? MostUrgent : 0;
             return number != 0 && Preempts(number, primask) ? number : 0;
         }
 

@@ -39,6 +39,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
+        public bool Interrupts => alarm.IsSet;
+
         private TickCounter Source => (control & UseCoreClock) != 0 ? timeline.Cycles : timeline.ReferenceTicks;
 
         public void Reset()

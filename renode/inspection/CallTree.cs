@@ -25,12 +25,12 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private const uint NoReturnAddress = 1;
 
-        private readonly CoreState* state;
         private readonly ChipCounters* counters;
         private readonly CodeMap map;
         private readonly List<Context> contexts = new();
         private readonly Dictionary<(int Parent, uint Caller, int Symbol), Context> known = new();
         private readonly Frame[] frames = new Frame[MostFrames];
+        private CoreState* state;
         private int depth;
         private int stackChanges;
         private ulong settledCycles, settledInstructions, unsettledStallCycles;
@@ -60,6 +60,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public int CurrentContext => frames[depth - 1].Context.Number;
 
         private uint Sp => state->R[Instruction.Sp];
+
+        private int FirstTaskSwitch => Array.FindIndex(frames, 0, depth, frame => frame.TaskFrame != 0);
 
         public static Transfer TransferOf(Instruction i) => i.Definition.Flow switch
         {
@@ -113,23 +115,37 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>Enters an exception handler, which is charged for the cycles of the entry.</summary>
-        public void EnterHandler(uint interruptedPc, uint entryCycles, bool changesStack)
+        public void EnterHandler(uint interruptedPc, uint entryCycles, uint stackedFrame)
         {
             Settle(heldBackCycles: entryCycles);
             Push(interruptedPc, state->R[Instruction.Pc], NoReturnAddress, Entry.Exception);
-            frames[depth - 1].ChangesStack = changesStack;
-            stackChanges += changesStack ? 1 : 0;
+            if (stackedFrame != Sp)
+            {
+                frames[depth - 1].TaskFrame = stackedFrame;
+                stackChanges++;
+            }
         }
 
-        public void LeaveHandler(uint from)
+        /// <summary>
+        /// If an RTOS resumes another task than the one that is being followed, that task's code counts as called by
+        /// the handler that switched away. So all that is not the call's own work lies below a handler in the tree.
+        /// </summary>
+        public void LeaveHandler(uint from, uint unstackedFrame)
         {
-            int handler = depth - 1;
-            while (handler > 0 && frames[handler].Entry != Entry.Exception)
-            {
-                handler--;
-            }
-            Unwind(handler);
-            Move(from, state->R[Instruction.Pc], Transfer.Plain); // an RTOS may resume another task
+            int handler = Math.Max(0, Array.FindLastIndex(frames, depth - 1, depth, frame => frame.Entry == Entry.Exception));
+            bool switchesTask = frames[handler].TaskFrame != 0 && frames[handler].TaskFrame != unstackedFrame;
+            Unwind(Awaits(unstackedFrame) ? FirstTaskSwitch : switchesTask ? FirstTaskSwitch + 1 : handler);
+            Move(from, state->R[Instruction.Pc], Transfer.Plain);
+        }
+
+        /// <summary>True if the call that is being followed was interrupted with its registers in this frame of a task's stack.</summary>
+        public bool Awaits(uint frame) => stackChanges > 0 && frames[FirstTaskSwitch].TaskFrame == frame;
+
+        /// <summary>Goes on with another core's registers and counters.</summary>
+        public void MoveTo(CoreState* other)
+        {
+            settledInstructions += other->Instructions - state->Instructions;
+            state = other;
         }
 
         /// <summary>Closes the calls that are still open when the program ends.</summary>
@@ -225,7 +241,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Settle();
             while (depth > toDepth)
             {
-                stackChanges -= frames[--depth].ChangesStack ? 1 : 0;
+                stackChanges -= frames[--depth].TaskFrame != 0 ? 1 : 0;
             }
             if (depth == 0)
             {
@@ -237,7 +253,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private void Settle(ulong heldBackCycles = 0)
         {
             Context context = frames[depth - 1].Context;
-            ulong cycles = counters->Cycles - heldBackCycles - settledCycles;
+            ulong cycles = Math.Max(counters->Cycles - heldBackCycles, settledCycles) - settledCycles; // another master may be a little behind
             context.Cycles += cycles;
             context.StallCycles += unsettledStallCycles;
             context.Instructions += state->Instructions - settledInstructions;
@@ -267,7 +283,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
             public uint ReturnAddress;
             public uint Sp;
             public Entry Entry;
-            public bool ChangesStack;
+
+            /// <summary>For a handler that interrupted code on the process stack: where that code's registers are. Otherwise 0.</summary>
+            public uint TaskFrame;
         }
 
         private sealed class Context

@@ -11,7 +11,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
     internal abstract unsafe class Inspector
     {
         private readonly Brief brief;
-        private bool leavesHandler;
+        private uint? leftFrame;
 
         protected Inspector(Core core, Brief brief)
         {
@@ -23,7 +23,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Tree.Ended += End;
             foreach (uint root in brief.Roots)
             {
-                core.Code.Watch(root);
+                core.Watch(root);
             }
         }
 
@@ -34,9 +34,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public CallTree Tree { get; }
 
-        protected Core Core { get; }
+        /// <summary>The core that it follows now.</summary>
+        public Core Core { get; private set; }
 
-        protected CoreState* State { get; }
+        protected CoreState* State { get; private set; }
 
         /// <summary>The core is at an address given to <see cref="CodeCache.Watch"/>.</summary>
         public virtual void Arrive(uint pc)
@@ -54,10 +55,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>Called when the interpreter has executed an instruction and advanced the PC.</summary>
         public virtual void After(uint pc, Instruction instruction)
         {
-            if (leavesHandler)
+            if (leftFrame is uint frame)
             {
-                leavesHandler = false;
-                Tree.LeaveHandler(pc);
+                leftFrame = null;
+                Tree.LeaveHandler(pc, frame);
             }
             else
             {
@@ -70,15 +71,44 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             if (Tree.IsFollowing)
             {
-                Tree.EnterHandler(interruptedPc, entryCycles, changesStack: frame != State->R[Instruction.Sp]);
+                Tree.EnterHandler(interruptedPc, entryCycles, frame);
             }
         }
 
         /// <summary>The current instruction returns from an exception, and unstacks <paramref name="frame"/>.</summary>
-        public virtual void LeaveHandler(uint frame) => leavesHandler = Tree.IsFollowing;
+        public virtual void LeaveHandler(uint frame) => leftFrame = Tree.IsFollowing ? frame : null;
 
-        public virtual void Sleep(ulong cycles)
+        /// <summary>The core has been asleep, or waiting for the bus, since its last instruction. That is charged to this address.</summary>
+        public virtual void AccountForWaits(uint pc)
         {
+        }
+
+        /// <summary>The core has run alone until now, and so has charged every cycle as it went.</summary>
+        public virtual void HasAccountedForAll()
+        {
+        }
+
+        /// <summary>Some master, perhaps this core, has been granted an access.</summary>
+        public virtual void SeeAccess(BusMaster master, uint address, Access access)
+        {
+        }
+
+        /// <summary>The other core is at a watched address. Between calls, the inspector goes to whichever core makes the next.</summary>
+        public virtual void SeeOtherCoreArrive(uint pc)
+        {
+            if (brief.Roots.Contains(pc))
+            {
+                MoveToOtherCore(isFree: !Tree.IsFollowing);
+            }
+        }
+
+        /// <summary>The other core is returning from an exception. An RTOS may be resuming there the task that is being followed.</summary>
+        public virtual void SeeOtherCoreResume(uint frame)
+        {
+            if (Tree.Awaits(frame))
+            {
+                MoveToOtherCore(isFree: true);
+            }
         }
 
         public void Reset() => Tree.End();
@@ -91,6 +121,21 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 Report();
             }
+        }
+
+        protected virtual void MoveToOtherCore(bool isFree)
+        {
+            if (!isFree)
+            {
+                throw new SimulationStopped("both cores are in the inspected function at once, and only one can be followed at a time");
+            }
+            ulong profiling = State->Profiling;
+            Core.Inspector = null;
+            Core = Core.Other;
+            Core.Inspector = this;
+            State = Core.State;
+            State->Profiling = profiling;
+            Tree.MoveTo(State);
         }
 
         protected abstract void Begin();

@@ -7,12 +7,12 @@ namespace Antmicro.Renode.Peripherals.RP2040
     /// <summary>Marks data as the brief says, and counts each branch, address and division that depends on a secret.</summary>
     internal sealed unsafe class LeakFinder : Inspector
     {
-        private readonly Secrecy secrecy;
         private readonly List<Mark> marks;
         private readonly ILookup<uint, int> marksAt;
         private readonly (ulong Applied, ulong Astray)[] uses;
         private readonly Stack<Pending> pending = new();
         private readonly Dictionary<(int Context, uint Pc, Leak Leak), ulong> leaks = new();
+        private Secrecy secrecy;
         private bool isFollowingSecrets;
 
         public LeakFinder(Core core, Brief brief) : base(core, brief)
@@ -21,7 +21,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             marks = brief.Marks;
             marksAt = Enumerable.Range(0, marks.Count).ToLookup(index => marks[index].Address);
             uses = new (ulong, ulong)[marks.Count];
-            marks.ForEach(mark => core.Code.Watch(mark.Address));
+            marks.ForEach(mark => core.Watch(mark.Address));
         }
 
         public override void Arrive(uint pc)
@@ -68,6 +68,38 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             secrecy.Unstack(frame);
             base.LeaveHandler(frame);
+        }
+
+        /// <summary>Secrets are followed through one core only. So the run stops rather than let one leave unseen.</summary>
+        public override void SeeAccess(BusMaster master, uint address, Access access)
+        {
+            if (isFollowingSecrets && master != Core && access == Access.Read && secrecy.WouldHandOver(address))
+            {
+                string reader = master is Core ? $"core {master.Number}" : "the DMA";
+                throw new SimulationStopped($"{reader} reads a secret at 0x{address:x8}, and secrets are followed through one core only");
+            }
+        }
+
+        public override void SeeOtherCoreArrive(uint pc)
+        {
+            if (marksAt.Contains(pc))
+            {
+                MoveToOtherCore(isFree: true);
+            }
+            else
+            {
+                base.SeeOtherCoreArrive(pc);
+            }
+        }
+
+        protected override void MoveToOtherCore(bool isFree)
+        {
+            if (isFollowingSecrets || pending.Count > 0)
+            {
+                throw new SimulationStopped("both cores run the code that is being checked, and secrets are followed through one core only");
+            }
+            base.MoveToOtherCore(isFree);
+            secrecy = new Secrecy(State);
         }
 
         protected override void Begin() => isFollowingSecrets = true;

@@ -10,11 +10,15 @@ namespace Antmicro.Renode.Peripherals.RP2040
     {
         private readonly Evictions evictions;
         private ulong stallCycles;
-        private ulong unstalledCyclesBefore;
+
+        /// <summary>The value of <see cref="UnstalledCycles"/> up to which every cycle has been charged to an address.</summary>
+        private ulong accountedCycles;
 
         public Profiler(Core core, Brief brief) : base(core, brief) => evictions = new Evictions(core.Bus.Cache, Map);
 
         private ChipCounters* Counters => Core.Counters;
+
+        private ulong UnstalledCycles => Counters->Cycles - stallCycles;
 
         /// <summary>The site of an instruction, given its cost when nothing delays it.</summary>
         public ref Site SiteOf(uint pc, uint usualCycles)
@@ -28,22 +32,29 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public override void Before(uint pc, Instruction instruction)
         {
             SiteOf(pc, instruction.Cycles(Core.Parameters)).Executions += State->Profiling;
-            unstalledCyclesBefore = Counters->Cycles - stallCycles;
+            HasAccountedForAll();
         }
 
         public override void After(uint pc, Instruction instruction)
         {
-            Charge(pc, Counters->Cycles - stallCycles - unstalledCyclesBefore);
+            AccountForWaits(pc);
             base.After(pc, instruction);
         }
 
         public override void EnterHandler(uint interruptedPc, uint frame, uint entryCycles)
         {
             Charge(State->R[Instruction.Pc], entryCycles);
+            HasAccountedForAll();
             base.EnterHandler(interruptedPc, frame, entryCycles);
         }
 
-        public override void Sleep(ulong cycles) => Charge(State->R[Instruction.Pc] - 2, cycles); // to the WFI or WFE
+        public override void AccountForWaits(uint pc)
+        {
+            Charge(pc, UnstalledCycles - accountedCycles);
+            HasAccountedForAll();
+        }
+
+        public override void HasAccountedForAll() => accountedCycles = UnstalledCycles;
 
         /// <summary>Makes a read of flash for the bus, and charges any stall to the instruction at the PC.</summary>
         public void ReadFlash(uint address, int endsInCycles, bool isCountedMiss)
@@ -71,6 +82,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         protected override void Begin()
         {
             State->Profiling = 1;
+            HasAccountedForAll();
             evictions.ForgetIfFlushed();
         }
 

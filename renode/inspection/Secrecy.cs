@@ -22,6 +22,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
     /// </summary>
     internal sealed unsafe class Secrecy
     {
+        private const uint MailboxIn = 0xD0000054, MailboxOut = 0xD0000058;
         private const uint All = uint.MaxValue;
 
         // SIO's registers (datasheet 2.3.1.7).
@@ -63,6 +64,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
             masks[..(int)Math.Min(bytes, masks.Length)].Fill(secret ? byte.MaxValue : byte.MinValue);
             return bytes <= masks.Length;
         }
+
+        /// <summary>Whether another master's read of this word would get a secret. Of SIO it shares the mailbox, and not the divider.</summary>
+        public bool WouldHandOver(uint address) =>
+            address == MailboxOut ? elsewhere.Contains(MailboxIn) : !MemoryMap.IsSio(address) && Load(address & ~3u, 4) != 0;
 
         /// <summary>Moves the masks as an instruction, not yet executed, will move the data.</summary>
         public Leak Follow(uint pc, Instruction i)
@@ -225,7 +230,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private static Leak AddressLeak(Tracked address) =>
             address.Secret == 0 ? Leak.None
             : MemoryMap.IsXip(address.Value) ? Leak.FlashAddress
-            : MemoryMap.IsSram(address.Value) ? Leak.SramAddress
+            : MemoryMap.IsSram(MemoryMap.Striped(address.Value)) ? Leak.SramAddress
             : Leak.OtherAddress;
 
         /// <summary>A register's word, whichever of its atomic aliases is used (datasheet 2.1.2).</summary>
@@ -249,7 +254,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private uint Load(uint address, int bytes)
         {
-            Span<byte> masks = Masks(address);
+            Span<byte> masks = Masks(MemoryMap.Striped(address));
             if (masks.Length >= bytes)
             {
                 return bytes == 4 ? BitConverter.ToUInt32(masks) : bytes == 2 ? BitConverter.ToUInt16(masks) : masks[0];
@@ -267,7 +272,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private Leak Store(uint address, int bytes, uint mask)
         {
-            if (MemoryMap.IsSram(address))
+            if (MemoryMap.IsSram(address = MemoryMap.Striped(address)))
             {
                 for (uint at = address - MemoryMap.SramBase; bytes-- > 0 && at < sram.Length; at++, mask >>= 8)
                 {

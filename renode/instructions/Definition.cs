@@ -35,23 +35,37 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
     }
 
-    /// <summary>An instruction's cycles with no wait states, which belong to the bus.</summary>
+    /// <summary>Which words of data an instruction moves: one at a + b, or its list from a upward, or its list below a.</summary>
+    internal enum Moves
+    {
+        Nothing,
+        OneWord,
+        List,
+        ListBelow,
+    }
+
+    /// <summary>An instruction's cycles with no wait states, which belong to the bus, and what it asks of that bus.</summary>
     internal sealed class Cost
     {
         /// <summary>1 on the RP2040, and 32 on a chip with the small multiplier.</summary>
-        public static readonly Cost Multiplier = new(0, 0);
+        public static readonly Cost Multiplier = new(0);
+
+        public static readonly Cost OneRead = new(InstructionTiming.LoadCycles, Moves.OneWord, Access.Read);
+        public static readonly Cost OneWrite = new(2, Moves.OneWord, Access.Write);
+
+        public readonly Moves Moves;
+        public readonly Access Access;
 
         private readonly uint cycles;
-        private readonly uint cyclesPerRegister;
 
-        private Cost(uint cycles, uint cyclesPerRegister) => (this.cycles, this.cyclesPerRegister) = (cycles, cyclesPerRegister);
+        private Cost(uint cycles, Moves moves = Moves.Nothing, Access access = Access.Read) => (this.cycles, Moves, Access) = (cycles, moves, access);
 
-        public static Cost Cycles(uint cycles) => new(cycles, 0);
+        public static Cost Cycles(uint cycles) => new(cycles);
 
         /// <summary>A fixed number of cycles, plus one for each register in the list.</summary>
-        public static Cost ListPlus(uint cycles) => new(cycles, 1);
+        public static Cost ListPlus(uint cycles, Access access, Moves moves = Moves.List) => new(cycles, moves, access);
 
         public uint Of(Instruction i, TimingParameters parameters) =>
-            this == Multiplier ? parameters.MultiplyCycles : cycles + cyclesPerRegister * (uint)i.ListLength;
+            cycles == 0 ? parameters.MultiplyCycles : Moves >= Moves.List ? cycles + (uint)i.ListLength : cycles;
     }
 }

@@ -3,30 +3,35 @@ using System.Collections.Generic;
 
 namespace Antmicro.Renode.Peripherals.RP2040
 {
-    /// <summary>
-    /// BUSCTRL (datasheet 2.1.5). With one master on the bus no access is contested, so a count of contested
-    /// accesses is rightly zero. Other accesses are not counted, and reading a count of them stops the simulation.
-    /// </summary>
+    /// <summary>BUSCTRL (datasheet 2.1.5): the masters' priorities, and four counters of accesses to the crossbar's ports.</summary>
     public sealed class BusControl : RegisterBlock
     {
-        private const uint Sram5Accesses = 5, RomAccesses = 19, NoEvent = 0x1F;
+        // Each port has two events: an even number for its contested accesses, and the next for all of them.
+        private const uint Sram5Accesses = 5, Events = 2 * (uint)Port.None, NoEvent = 0x1F;
         private const int Saturated = 0xFFFFFF, Seed = 2040;
 
         private readonly Cpu cpu;
+        private readonly Crossbar crossbar;
         private readonly List<Counter> counters = new();
         private Random noise = new(Seed);
         private bool warned;
 
         public BusControl(Cpu cpu) : base("BUSCTRL")
         {
-            this.cpu = cpu;
-            Define(0x0, "BUS_PRIORITY", "PROC0 PROC1:4 DMA_R:8 DMA_W:12").Inert("there is one master on the bus");
+            (this.cpu, crossbar) = (cpu, cpu.Chip.Crossbar);
+            Define(0x0, "BUS_PRIORITY", "PROC0 PROC1:4 DMA_R:8 DMA_W:12").Obeyed()
+                .OnWrite(bits => crossbar.HighPriority = bits & 1 | bits >> 3 & 2 | bits >> 6 & 4 | bits >> 9 & 8);
             Define(0x4, "BUS_PRIORITY_ACK", ":0", 1).Status();
             for (uint index = 0; index < 4; index++)
             {
-                var counter = new Counter(Define(0x08 + 8 * index, $"PERFCTR{index}", ":0-23"), Define(0x0C + 8 * index, $"PERFSEL{index}", ":0-4", NoEvent));
-                counter.Count.Command().OnRead(() => Read(counter)).OnWrite(_ => (counter.Events, counter.WasCleared) = (AccessEvent(counter), true));
-                counter.Selection.Obeyed().OnWrite(_ => counter.Events |= AccessEvent(counter));
+                var counter = new Counter();
+                Register count = Define(0x08 + 8 * index, $"PERFCTR{index}", ":0-23").Command();
+                count.OnRead(() => Read(counter, count)).OnWrite(_ =>
+                {
+                    counter.WasCleared = true;
+                    Restart(counter, 0, counter.Event);
+                });
+                Define(0x0C + 8 * index, $"PERFSEL{index}", ":0-4", NoEvent).Obeyed().OnWrite(number => Restart(counter, Value(counter), number));
                 counters.Add(counter);
             }
         }
@@ -34,39 +39,56 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public override void Reset()
         {
             base.Reset();
-            counters.ForEach(counter => (counter.Events, counter.WasCleared) = (0, false));
+            crossbar.HighPriority = 0;
+            foreach (Counter counter in counters)
+            {
+                counter.WasCleared = false;
+                Restart(counter, 0, NoEvent);
+            }
             noise = new Random(Seed);
         }
 
-        // Odd event numbers count all accesses, and even ones only contested accesses.
-        private static uint AccessEvent(Counter counter) => counter.Selection.Value is <= RomAccesses and var number ? number % 2 << (int)number : 0;
-
-        private uint Read(Counter counter)
+        private void Restart(Counter counter, ulong value, uint eventNumber)
         {
-            if (counter.Events == 0)
-            {
-                return 0;
-            }
+            counter.Event = eventNumber;
+            counter.TotalAtZero = Total(eventNumber) - value;
+            counter.HasMissedAccesses = !counter.WasCleared && (counter.HasMissedAccesses && eventNumber != NoEvent || eventNumber == Sram5Accesses);
+            cpu.Chip.TakeTurnsFor(
+                TurnTaking.CountingAccesses, counters.Exists(each => each.Event < Events && each.Event % 2 == 1 && !each.HasMissedAccesses));
+        }
 
-            // pico_rand stirs a count of SRAM5's accesses into its entropy. Unlike a measurement, it does not clear the counter first.
-            if (counter.Events != 1 << (int)Sram5Accesses || counter.WasCleared)
+        private ulong Total(uint eventNumber) =>
+            eventNumber >= Events ? 0 : eventNumber % 2 == 0 ? crossbar.Contests((Port)(eventNumber / 2)) : crossbar.Accesses((Port)(eventNumber / 2));
+
+        private ulong Value(Counter counter) => Math.Min(Total(counter.Event) - counter.TotalAtZero, Saturated);
+
+        private uint Read(Counter counter, Register register)
+        {
+            if (!counter.HasMissedAccesses)
             {
-                throw counter.Count.Refusal("counting bus accesses", counter.Count.Name);
+                return (uint)Value(counter);
             }
             if (!warned)
             {
-                cpu.Warn($"BUSCTRL's performance counters are not modelled. {counter.Count.Name} reads as noise, which is all that pico_rand needs");
+                cpu.Warn($"{register.Name} reads as noise, which is all that pico_rand needs. To count SRAM5's accesses, clear it first");
             }
             warned = true;
             return (uint)noise.Next(Saturated / 2, Saturated);
         }
 
-        private sealed record Counter(Register Count, Register Selection)
+        private sealed class Counter
         {
-            /// <summary>A bit for each kind of access that has been selected since the counter was last zero.</summary>
-            public uint Events { get; set; }
+            public uint Event { get; set; } = NoEvent;
+
+            public ulong TotalAtZero { get; set; }
 
             public bool WasCleared { get; set; }
+
+            /// <summary>
+            /// Counting accesses takes the translator away. pico_rand counts SRAM5's for ever, only for their noise.
+            /// Unlike a measurement it never clears the counter, so such a counter is not kept.
+            /// </summary>
+            public bool HasMissedAccesses { get; set; }
         }
     }
 }

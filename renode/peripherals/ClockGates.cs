@@ -16,7 +16,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             + "CLK_SYS_SIO CLK_PERI_SPI0 CLK_SYS_SPI0 CLK_PERI_SPI1 CLK_SYS_SPI1 CLK_SYS_SRAM0 CLK_SYS_SRAM1 CLK_SYS_SRAM2 CLK_SYS_SRAM3";
         private const string SecondGates = "CLK_SYS_SRAM4 CLK_SYS_SRAM5 CLK_SYS_SYSCFG CLK_SYS_SYSINFO CLK_SYS_TBMAN CLK_SYS_TIMER "
             + "CLK_PERI_UART0 CLK_SYS_UART0 CLK_PERI_UART1 CLK_SYS_UART1 CLK_SYS_USBCTRL CLK_USB_USBCTRL CLK_SYS_WATCHDOG CLK_SYS_XIP CLK_SYS_XOSC";
-        private const string OfWorkingBlocks = "CLK_ADC_ADC CLK_SYS_ADC CLK_SYS_I2C0 CLK_SYS_I2C1 CLK_SYS_PIO0 "
+        private const string OfWorkingBlocks = "CLK_ADC_ADC CLK_SYS_ADC CLK_SYS_DMA CLK_SYS_I2C0 CLK_SYS_I2C1 CLK_SYS_PIO0 "
             + "CLK_SYS_PIO1 CLK_SYS_PWM CLK_RTC_RTC CLK_PERI_SPI0 CLK_SYS_SPI0 CLK_PERI_SPI1 CLK_SYS_SPI1";
         private const string OfUarts = "CLK_PERI_UART0 CLK_SYS_UART0 CLK_PERI_UART1 CLK_SYS_UART1";
         private const string IdleInSleep = "the block has no work while the core sleeps";
@@ -33,7 +33,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 registers.Define(0xA0, "WAKE_EN0", FirstGates, uint.MaxValue).OnWrite(_ => Apply())
                     .Obeyed("CLK_SYS_BUSCTRL CLK_SYS_VREG_AND_CHIP_RESET CLK_SYS_PLL_SYS CLK_SYS_PLL_USB CLK_SYS_ROSC")
-                    .Obeyed($"{OfWorkingBlocks} CLK_SYS_RTC").Inert("CLK_SYS_DMA CLK_SYS_JTAG", "any use of the block is refused"),
+                    .Obeyed($"{OfWorkingBlocks} CLK_SYS_RTC").Inert("CLK_SYS_JTAG", "only a test of the chip uses it"),
                 registers.Define(0xA4, "WAKE_EN1", SecondGates, 0x7FFF).OnWrite(_ => Apply())
                     .Obeyed($"CLK_SYS_SYSCFG CLK_SYS_SYSINFO CLK_SYS_TBMAN {OfUarts} CLK_SYS_USBCTRL CLK_USB_USBCTRL CLK_SYS_XOSC"),
             };
@@ -45,6 +45,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             registers.Define(0xB0, "ENABLED0").Lacking("the state of the clock gates");
             registers.Define(0xB4, "ENABLED1").Lacking("the state of the clock gates");
             WorksInSleep("TIMER", () => true);
+            WorksInSleep("DMA", () => cpu.Chip.Dma.HasBusyChannel);
             cpu.Chip.Sleeping += CheckSleep;
         }
 

@@ -34,6 +34,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>True for the blocks whose aliases are added by a slower bus interposer.</summary>
         internal virtual bool HasInterposer => false;
 
+        /// <summary>The registers that the present access sees.</summary>
+        private protected virtual RegisterFile RegistersInUse => Registers;
+
         public virtual void Reset()
         {
             foreach (Register register in Registers.All)
@@ -115,7 +118,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 throw GatedClock;
             }
             CatchUp();
-            return Registers[offset % AliasBytes] ?? throw SimulationStopped.Unmodelled(Describe(offset % AliasBytes));
+            return RegistersInUse[offset % AliasBytes] ?? throw SimulationStopped.Unmodelled(Describe(offset % AliasBytes));
         }
     }
 }

@@ -2,33 +2,22 @@ using System;
 
 namespace Antmicro.Renode.Peripherals.RP2040
 {
-    /// <summary>SIO (datasheet 2.3.1), as core 0 sees it: GPIO, spinlocks, the divider and the interpolators.</summary>
-    public sealed unsafe class Sio : RegisterBlock
+    /// <summary>SIO (datasheet 2.3.1). The cores share GPIO and the spinlocks. Each has its own mailbox, divider and interpolators.</summary>
+    public sealed class Sio : RegisterBlock
     {
-        private const uint FifoHasRoom = 2;
-        private const uint DividerCycles = 8;
-
-        private readonly CoreState* state;
-        private readonly ChipCounters* counters;
-        private readonly Register dividend, divisor, quotient, remainder;
+        private readonly Bus bus;
         private readonly PinBank[] banks;
+        private readonly RegisterFile[] sides;
+        private readonly Divider[] dividers = new Divider[2];
+        private readonly Mailboxes mailboxes;
         private uint spinlocks;
-        private bool dirty;
-        private ulong readyCycle;
 
         public Sio(Cpu cpu, UserPins userPins, FlashPins flashPins) : base("SIO")
         {
-            state = cpu.Core.State;
-            counters = cpu.Chip.Counters;
-            Define(0x00, "CPUID").Status();
-
+            bus = cpu.Chip.Bus;
             banks = new PinBank[] { userPins, flashPins };
             DefinePins(userPins, "GPIO", ":0-29", inputOffset: 0x04, outputOffset: 0x10);
             DefinePins(flashPins, "GPIO_HI", ":0-5", inputOffset: 0x08, outputOffset: 0x30);
-
-            Define(0x50, "FIFO_ST", "VLD RDY WOF ROE", FifoHasRoom).Command("WOF ROE").Status();
-            Define(0x54, "FIFO_WR").Lacking("core 1");
-            Define(0x58, "FIFO_RD").Lacking("core 1");
 
             Define(0x5C, "SPINLOCK_ST").Status(() => spinlocks);
             for (int index = 0; index < 32; index++)
@@ -37,34 +26,32 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 Define(0x100 + 4 * (uint)index, $"SPINLOCK{index}").Command().OnRead(() => Claim(bit)).OnWrite(_ => spinlocks &= ~bit);
             }
 
-            dividend = Define(0x60, "DIV_UDIVIDEND").Obeyed().OnWrite(_ => Divide(signed: false));
-            divisor = Define(0x64, "DIV_UDIVISOR").Obeyed().OnWrite(_ => Divide(signed: false));
-            Define(0x68, "DIV_SDIVIDEND").Obeyed().OnRead(dividend.Read).OnWrite(value => DivideSigned(dividend, value));
-            Define(0x6C, "DIV_SDIVISOR").Obeyed().OnRead(divisor.Read).OnWrite(value => DivideSigned(divisor, value));
-            quotient = Define(0x70, "DIV_QUOTIENT").Obeyed().OnWrite(Restore);
-            quotient.OnRead(() =>
+            sides = new[] { Registers, Registers.Copy() };
+            mailboxes = new Mailboxes(sides, cpu.Chip.Interrupts);
+            foreach (Core core in cpu.Chip.Cores)
             {
-                state->Divisions += dirty ? 1u : 0;
-                dirty = false;
-                return Result(quotient);
-            });
-            remainder = Define(0x74, "DIV_REMAINDER").Obeyed().OnWrite(Restore);
-            remainder.OnRead(() => Result(remainder));
-            Define(0x78, "DIV_CSR", "READY DIRTY").Status(() => When(IsReady, 1) | When(dirty, 2));
-
-            _ = new Interpolator(Registers, 0);
-            _ = new Interpolator(Registers, 1);
+                RegisterFile side = sides[core.Number];
+                side.Define(0x00, "CPUID", reset: (uint)core.Number).Status();
+                dividers[core.Number] = new Divider(side, core);
+                _ = new Interpolator(side, 0);
+                _ = new Interpolator(side, 1);
+            }
         }
 
         public override long Size => 0x180;
 
-        // A result takes eight cycles, not counting those of the write that starts it and the read that takes it.
-        private bool IsReady => counters->Cycles >= readyCycle;
+        private protected override RegisterFile RegistersInUse => sides[bus.IoPortUser];
 
         public override void Reset()
         {
             base.Reset();
-            (spinlocks, dirty, readyCycle) = (0, false, 0);
+            foreach (Register register in sides[1].All)
+            {
+                register.Reset();
+            }
+            spinlocks = 0;
+            mailboxes.Reset();
+            Array.ForEach(dividers, divider => divider.Reset());
             Array.ForEach(banks, bank => bank.Drive(0, 0));
         }
 
@@ -91,25 +78,5 @@ namespace Antmicro.Renode.Peripherals.RP2040
             spinlocks |= bit;
             return won;
         }
-
-        private void DivideSigned(Register operand, uint value)
-        {
-            operand.Value = value;
-            Divide(signed: true);
-        }
-
-        // Division by zero gives what the SDK's hardware/divider.h documents.
-        private void Divide(bool signed)
-        {
-            long a = signed ? (int)dividend.Value : dividend.Value, b = signed ? (int)divisor.Value : divisor.Value;
-            quotient.Value = (uint)(b != 0 ? a / b : a < 0 ? 1 : -1);
-            remainder.Value = (uint)(b != 0 ? a % b : a);
-            (dirty, readyCycle) = (true, counters->Cycles + DividerCycles + 1);
-        }
-
-        private void Restore(uint written) => (dirty, readyCycle) = (true, 0);
-
-        private uint Result(Register register) =>
-            IsReady ? register.Value : throw new SimulationStopped("the divider was read before its result was ready");
     }
 }

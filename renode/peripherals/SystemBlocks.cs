@@ -18,15 +18,15 @@ namespace Antmicro.Renode.Peripherals.RP2040
     /// <summary>SYSCFG (datasheet 2.21): routes interrupts to NMI, and bypasses the synchronisers of SIO's inputs.</summary>
     public sealed class SystemConfiguration : RegisterBlock
     {
-        private readonly Nvic nvic;
+        private readonly Core[] cores;
         private readonly UserPins pins;
 
         public SystemConfiguration(Cpu cpu, UserPins pins) : base("SYSCFG")
         {
-            nvic = cpu.Core.Nvic;
+            cores = cpu.Chip.Cores;
             this.pins = pins;
-            Define(0x00, "PROC0_NMI_MASK").Obeyed().OnWrite(mask => nvic.NmiMask = mask);
-            Define(0x04, "PROC1_NMI_MASK").Inert("core 1 runs no program");
+            Define(0x00, "PROC0_NMI_MASK").Obeyed().OnWrite(mask => cores[0].Nvic.NmiMask = mask);
+            Define(0x04, "PROC1_NMI_MASK").Obeyed().OnWrite(mask => cores[1].Nvic.NmiMask = mask);
             Define(0x08, "PROC_CONFIG", "PROC0_HALTED PROC1_HALTED PROC0_DAP_INSTID:24-27 PROC1_DAP_INSTID:28-31", 0x10000000)
                 .Status("PROC0_HALTED PROC1_HALTED").Inert("only a debug probe sees it");
             Define(0x0C, "PROC_IN_SYNC_BYPASS", ":0-29").Obeyed().OnWrite(bypassed => pins.BypassedForSio = bypassed);
@@ -39,26 +39,43 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public override void Reset()
         {
             base.Reset();
-            nvic.NmiMask = 0;
+            cores[0].Nvic.NmiMask = cores[1].Nvic.NmiMask = 0;
             pins.BypassedForSio = 0;
         }
     }
 
-    /// <summary>PSM (datasheet 2.13). Every part of the chip is on; firmware chooses which the watchdog resets.</summary>
+    /// <summary>PSM (datasheet 2.13). Firmware can hold core 1 off, and chooses which parts the watchdog resets.</summary>
     public sealed class PowerOnStateMachine : RegisterBlock
     {
         private const string Parts = "ROSC XOSC CLOCKS RESETS BUSFABRIC ROM SRAM0 SRAM1 SRAM2 SRAM3 SRAM4 SRAM5 XIP VREG_AND_CHIP_RESET SIO PROC0 PROC1";
 
-        public PowerOnStateMachine() : base("PSM")
+        private bool holdsCore1;
+
+        public PowerOnStateMachine(Cpu cpu) : base("PSM")
         {
+            Core core1 = cpu.Chip.Cores[1];
             Define(0x0, "FRCE_ON", Parts);
-            Define(0x4, "FRCE_OFF", Parts).Refused("PROC1", "core 1");
+            Register off = Define(0x4, "FRCE_OFF", Parts).Obeyed("PROC1");
+            off.OnWrite(_ =>
+            {
+                if (off.Has("PROC1") != holdsCore1)
+                {
+                    holdsCore1 = !holdsCore1;
+                    cpu.Chip.Timeline.Defer(holdsCore1 ? core1.HoldInReset : core1.Reset);
+                }
+            });
             ResetByWatchdog = Define(0x8, "WDSEL", Parts)
-                .Obeyed("ROSC XOSC CLOCKS RESETS XIP VREG_AND_CHIP_RESET SIO PROC0").Inert("a reset changes nothing that this part holds");
-            Define(0xC, "DONE", Parts, 0x1FFFF).Status();
+                .Obeyed("ROSC XOSC CLOCKS RESETS XIP VREG_AND_CHIP_RESET SIO PROC0 PROC1").Inert("a reset changes nothing that this part holds");
+            Define(0xC, "DONE", Parts, 0x1FFFF).Status(() => 0x1FFFF & ~off.Value);
         }
 
         internal Register ResetByWatchdog { get; }
+
+        public override void Reset()
+        {
+            base.Reset();
+            holdsCore1 = false;
+        }
     }
 
     /// <summary>VREG_AND_CHIP_RESET (datasheet 2.10, 2.12). The core voltage changes no cycle count, unless it browns out.</summary>

@@ -14,7 +14,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private const uint CountsPerTick = 2;
 
         // The blocks in PSM's WDSEL that a reboot must reset, and those that it may leave running. The SDK leaves ROSC and XOSC running.
-        private static readonly string[] Needed = { "CLOCKS", "RESETS", "XIP", "SIO", "PROC0" };
+        private static readonly string[] Needed = { "CLOCKS", "RESETS", "XIP", "SIO", "PROC0", "PROC1" };
         private static readonly string[] Optional = { "ROSC", "XOSC", "VREG_AND_CHIP_RESET" };
 
         private readonly Cpu cpu;

@@ -1,3 +1,4 @@
+using System;
 using Antmicro.Renode.Exceptions;
 
 namespace Antmicro.Renode.Peripherals.RP2040
@@ -16,9 +17,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 _ => throw new RecoverableException($"{tool} is neither profile nor leaks"),
             };
             inspector.Reported += results => observer.Report(tool, results);
+            StopInspecting();
             Core.Inspector = inspector;
         }
 
-        public void StopInspecting() => Core.Inspector = null;
+        public void StopInspecting() => Array.ForEach(Chip.Cores, core => core.Inspector = null);
     }
 }

@@ -22,15 +22,16 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private uint? entryPoint;
         private ulong grantedNanoseconds;
 
-        public Cpu(IMachine machine, MappedMemory rom, MappedMemory flash, MappedMemory sram)
+        public Cpu(IMachine machine, MappedMemory rom, MappedMemory flash, MappedMemory sram, MappedMemory cacheRam)
             : base(0, "cortex-m0+", machine, Endianess.LittleEndian)
         {
             PerformanceInMips = NanosecondsPerMicrosecond;
             Peripherals = new PeripheralBus(this);
-            var map = new MemoryMap(Pin(rom, MemoryMap.RomBytes), Pin(flash, MemoryMap.FlashBytes), Pin(sram, MemoryMap.SramBytes));
+            var map = new MemoryMap(
+                Pin(rom, MemoryMap.RomBytes), Pin(flash, MemoryMap.FlashBytes), Pin(sram, MemoryMap.SramBytes), Pin(cacheRam, MemoryMap.CacheSramBytes));
             Chip = new Chip(map, Peripherals);
             Core.Arrived += RunHooks;
-            observer = new Observer(Core);
+            observer = new Observer(Chip);
         }
 
         /// <summary>Raised on the core's thread before each slice of time that Renode grants, so that peripherals take in the host's input.</summary>
@@ -58,7 +59,13 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public bool Translate
         {
             get => Core.Translates;
-            set => Core.Translates = value;
+            set => Array.ForEach(Chip.Cores, core => core.Translates = value);
+        }
+
+        /// <summary>True sends even a core that is alone through the crossbar, which is slowest and counts the same.</summary>
+        public bool TakeTurns
+        {
+            set => Chip.TakeTurnsFor(TurnTaking.Asked, value);
         }
 
         /// <summary>
@@ -68,7 +75,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public bool StopWhenDone
         {
             get => Core.HaltsAtBreakpoints;
-            set => Core.HaltsAtBreakpoints = value;
+            set => Array.ForEach(Chip.Cores, core => core.HaltsAtBreakpoints = value);
         }
 
         /// <summary>The run ends when the core has counted this many cycles.</summary>
@@ -77,15 +84,15 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>True reports the host's time for each measured call, for the simulator's own benchmark.</summary>
         public bool TimeCalls
         {
-            get => observer.TimesCalls;
-            set => observer.TimesCalls = value;
+            get => observer.Calls.TimesCalls;
+            set => observer.Calls.TimesCalls = value;
         }
 
         /// <summary>With this set, a measured call also reports the lowest word of its stack that it changed.</summary>
         public uint StackBottom
         {
-            get => observer.StackBottom;
-            set => observer.StackBottom = value;
+            get => observer.Calls.StackBottom;
+            set => observer.Calls.StackBottom = value;
         }
 
         internal Chip Chip { get; }
@@ -105,7 +112,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                     ResetChip();
                     if (entryPoint is uint address)
                     {
-                        Core.StartAt(address | 1);
+                        Chip.StartAt(address | 1);
                     }
                 }
                 return Core;
@@ -130,7 +137,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public void ReportTo(string path) => observer.WriteTo(path);
 
         /// <summary>Reports each call of a function, from its first instruction through its return.</summary>
-        public void Measure(uint address) => observer.Measure(address & ~1u);
+        public void Measure(uint address) => observer.Calls.Measure(address & ~1u);
 
         /// <summary>Reports the registers and the stack on each arrival at an address.</summary>
         public void SnapshotAt(uint address) => observer.SnapshotAt(address & ~1u);
@@ -167,14 +174,14 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 Resuming?.Invoke();
                 if (IsSingleStepMode)
                 {
-                    Chip.Step();
+                    Chip.Step(Core);
                     return ExecutionResult.Ok;
                 }
                 if (Chip.IsWaitingForInput)
                 {
                     if (StopWhenDone)
                     {
-                        return Finish("asleep", "a sleep that nothing would end");
+                        return Finish(Core, "asleep", "a sleep that nothing would end");
                     }
                     Thread.Sleep(1); // otherwise an idle chip would keep a host core busy
                 }
@@ -182,8 +189,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
             catch (SimulationStopped stopped)
             {
-                this.Log(LogLevel.Error, "Stopped at 0x{0:x8}: {1}.", PC.RawValue, stopped.Message);
-                return Finish("stopped", stopped.Message);
+                this.Log(LogLevel.Error, "Stopped at 0x{0:x8}: {1}.", Chip.RunningCore.Pc, stopped.Message);
+                return Finish(Chip.RunningCore, "stopped", stopped.Message);
             }
             finally
             {
@@ -191,7 +198,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        internal void Report(string kind, string cause) => observer.Snapshot(kind, cause);
+        internal void Report(string kind, string cause) => observer.Snapshot(Chip.RunningCore, kind, cause);
 
         internal void Warn(string warning)
         {
@@ -208,8 +215,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 block.Reset();
             }
             Chip.Bus.ForgetTranslations();
-            Core.Reset();
-            observer.ForgetOpenCalls();
+            Array.ForEach(Chip.Cores, core => core.Reset());
+            observer.Calls.ForgetOpenCalls();
         }
 
         protected override void OnResume()
@@ -238,13 +245,17 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 {
                     Chip.Run(Math.Min(Chip.Timeline.Nanoseconds.CycleOf(grantedNanoseconds), MaxCycles));
                 }
-                if (Core.IsAtBreakpoint)
+                if (Array.Find(Chip.Cores, core => core.IsAtBreakpoint) is Core halted)
                 {
-                    return Finish("breakpoint", "a breakpoint");
+                    if (halted == Core && halted.CurrentException == 0)
+                    {
+                        LetCore1Finish();
+                    }
+                    return Finish(Chip.Cores[1].IsAtBreakpoint ? Chip.Cores[1] : Core, "breakpoint", "a breakpoint");
                 }
                 if (Cycles >= MaxCycles)
                 {
-                    return Finish("cycle_limit", "the cycle limit");
+                    return Finish(Core, "cycle_limit", "the cycle limit");
                 }
                 if (Core.Interrupted)
                 {
@@ -255,12 +266,21 @@ namespace Antmicro.Renode.Peripherals.RP2040
             return ExecutionResult.Ok;
         }
 
-        private ExecutionResult Finish(string kind, string cause)
+        /// <summary>Core 0 has left main. Core 1 and the DMA run on until they rest, for a tenth of a second at most.</summary>
+        private void LetCore1Finish()
+        {
+            lock (Peripherals.ChipLock)
+            {
+                Chip.LetOthersFinish(Math.Min(Cycles + Chip.Timeline.SystemHz / 10, MaxCycles));
+            }
+        }
+
+        private ExecutionResult Finish(Core core, string kind, string cause)
         {
             Ending?.Invoke();
             Suspending?.Invoke();
-            Core.Inspector?.Finish();
-            Report(kind, cause);
+            Chip.Bus.Inspector?.Finish();
+            observer.Snapshot(core, kind, cause);
             return ExecutionResult.Aborted;
         }
     }

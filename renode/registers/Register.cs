@@ -23,7 +23,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private readonly uint resetValue;
         private uint refusedBits, keptBits, commandBits, statusBits;
         private bool hasLimits;
-        private Func<uint>? reader;
+        private Func<uint>? reader, mirrored;
         private Action<uint>? writer;
 
         public Register(string block, string name, string layout, uint reset)
@@ -78,6 +78,13 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>Refuses reads as well as writes, because the model cannot say what the register holds.</summary>
         public void Lacking(string feature) => (LackedFeature, reader) = (feature, () => throw Refusal(feature));
 
+        /// <summary>For a value that lives elsewhere, and may change there: a write through an alias starts from what this gives.</summary>
+        public Register Mirrors(Func<uint> value)
+        {
+            mirrored = value;
+            return this;
+        }
+
         public Register OnRead(Func<uint> read)
         {
             reader = read;
@@ -97,6 +104,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public void Write(uint bits, WriteMode mode = WriteMode.Plain)
         {
+            Value = mirrored?.Invoke() ?? Value;
             uint asked = bits & commandBits | ~commandBits & mode switch
             {
                 WriteMode.Xor => Value ^ bits,

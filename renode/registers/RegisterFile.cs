@@ -21,6 +21,14 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>The register at an offset, or null.</summary>
         public Register? this[uint offset] => offset < Bytes ? registers[offset / 4] : null;
 
+        /// <summary>Another file with the very same registers, to which others can then be added.</summary>
+        public RegisterFile Copy()
+        {
+            var copy = new RegisterFile(title);
+            registers.CopyTo(copy.registers, 0);
+            return copy;
+        }
+
         /// <summary>See <see cref="Field.Parse"/> for the layout.</summary>
         public Register Define(uint offset, string name, string layout = Word, uint reset = 0) =>
             registers[offset / 4] = new Register(title, name, layout, reset);

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
 namespace Antmicro.Renode.Peripherals.RP2040
@@ -38,6 +39,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private readonly HashSet<uint> staleWords = new();
 
         private uint random;
+        private ulong streamEndCycle;
         private FlashRead? read;
         private bool enabled = true;
 
@@ -111,6 +113,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// Counts and charges one read through any of the four aliases. With no stall, the read would
         /// end <paramref name="endsInCycles"/> after the cycle counter's present value.
         /// </summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public void Access(uint address, int endsInCycles)
         {
             counters->FlashAccesses++;
@@ -132,11 +135,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 throw new SimulationStopped($"flash was read at 0x{address:x8} from the cache, which was not flushed after that word was rewritten");
             }
-            if (read is not FlashRead transfer)
-            {
-                throw new SimulationStopped($"flash was read at 0x{address:x8} while it was busy writing, or the SSI was not set up for it");
-            }
-            uint stallCycles = parameters.FlashWaitStates ?? StallCycles(address, transfer, counters->Cycles + (ulong)endsInCycles);
+            uint streamCycles = (uint)(streamEndCycle - Math.Min(streamEndCycle, counters->Cycles));
+            uint stallCycles = streamCycles + StallCycles(address, counters->Cycles + streamCycles + (ulong)endsInCycles, out uint clockWaitCycles);
+            counters->FlashClockWaitCycles += clockWaitCycles;
             counters->FlashMisses++;
             counters->FlashStallCycles += stallCycles;
             counters->Cycles += stallCycles;
@@ -148,6 +149,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 LastUsed[set] = Resident[WordOf(address)] = (byte)(1 + way);
             }
         }
+
+        /// <summary>Gives the flash chip to a stream for one word, and returns the cycle at which it has come. A miss waits for that.</summary>
+        public ulong Stream(uint address, ulong startCycle) => streamEndCycle = startCycle + StallCycles(address | NoLookup, startCycle, out _);
 
         /// <summary>A write through the cached alias drops the line (datasheet 2.6.3.2); through another, it faults.</summary>
         public void Write(uint address)
@@ -186,13 +190,21 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>The transfer, a fixed overhead, and then the wait for an edge of the flash clock.</summary>
-        private uint StallCycles(uint address, FlashRead transfer, ulong unstalledEndCycle)
+        private uint StallCycles(uint address, ulong unstalledEndCycle, out uint waitCycles)
         {
+            waitCycles = 0;
+            if (read is not FlashRead transfer)
+            {
+                throw new SimulationStopped($"flash was read at 0x{address:x8} while it was busy writing, or the SSI was not set up for it");
+            }
+            if (parameters.FlashWaitStates is uint waitStates)
+            {
+                return waitStates;
+            }
             bool lookedUp = enabled && (address & NoLookup) == 0;
             uint cycles = transfer.Cycles + (lookedUp ? parameters.MissOverheadCycles : parameters.UncachedOverheadCycles);
             uint pastEdge = parameters.WaitsForFlashClock ? (uint)((unstalledEndCycle + cycles) % transfer.Divider) : 0;
-            uint waitCycles = pastEdge == 0 ? 0 : transfer.Divider - pastEdge;
-            counters->FlashClockWaitCycles += waitCycles;
+            waitCycles = pastEdge == 0 ? 0 : transfer.Divider - pastEdge;
             return cycles + waitCycles;
         }
 

@@ -13,5 +13,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
         // Those 15 include the rest of the instruction that is under way. One of over three cycles is
         // abandoned on the chip and run again afterwards; the model finishes it first instead.
         public const uint MostCyclesWithinEntry = 2;
+
+        /// <summary>More than any instruction takes: its fetch and nine words, all missing, and a return from an exception.</summary>
+        public static uint MostCycles(uint missCycles) => 10 * (missCycles + 6) + 32;
     }
 }

@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.Linq;
 
 namespace Antmicro.Renode.Peripherals.RP2040
 {
@@ -15,6 +14,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private readonly ChipCounters* counters;
         private readonly List<Alarm> alarms = new();
         private readonly Queue<Action> deferred = new();
+        private Alarm? nextAlarm;
         private ulong? ringingCycle;
 
         public Timeline(ChipCounters* counters)
@@ -66,6 +66,15 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Reschedule();
         }
 
+        /// <summary>Makes the chip look at its masters again after the current instruction, since one may now have work.</summary>
+        public void Stir()
+        {
+            if (deferred.Count == 0)
+            {
+                Defer(() => { });
+            }
+        }
+
         /// <summary>Runs the next deferred action, or else the alarm that is due first.</summary>
         public void RingNextAlarm()
         {
@@ -73,7 +82,14 @@ namespace Antmicro.Renode.Peripherals.RP2040
             ringingCycle = cycle;
             try
             {
-                (deferred.TryDequeue(out Action? action) ? action : alarms.First(alarm => alarm.Cycle == cycle).Ring)();
+                if (deferred.TryDequeue(out Action? action))
+                {
+                    action();
+                }
+                else
+                {
+                    nextAlarm?.Ring();
+                }
             }
             finally
             {
@@ -87,7 +103,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
             NextAlarmCycle = deferred.Count > 0 ? 0 : Never;
             foreach (Alarm alarm in alarms)
             {
-                NextAlarmCycle = Math.Min(NextAlarmCycle, alarm.Cycle);
+                if (alarm.IsSet && alarm.Cycle is var cycle && cycle < NextAlarmCycle)
+                {
+                    (NextAlarmCycle, nextAlarm) = (cycle, alarm);
+                }
             }
         }
     }
@@ -128,7 +147,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         /// <summary>(value * times + bias) / over, with no overflow for rates below 2^32.</summary>
         private static ulong Scale(ulong value, ulong times, ulong over, ulong bias) =>
-            value / over * times + (value % over * times + bias) / over;
+            times == over ? value : value / over * times + (value % over * times + bias) / over;
     }
 
     /// <summary>Calls back once, between two instructions, when a counter reaches a value.</summary>

@@ -14,6 +14,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         private readonly Core core;
         private readonly HashSet<uint> watched = new();
+
+        /// <summary>By an address's low half. It spares nearly every instruction a search of <see cref="watched"/>.</summary>
+        private readonly bool[] mayBeWatched = new bool[1 << 16];
+
         private readonly Slot[]?[] pages = new Slot[(MemoryMap.SramBase + MemoryMap.SramBytes) >> PageBits][];
         private readonly List<uint> usedPages = new();
 
@@ -38,6 +42,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>Keeps translated code away from an address, so that the core sees each arrival there.</summary>
         public void Watch(uint address)
         {
+            mayBeWatched[(ushort)address] = true;
             if (watched.Add(address) && MemoryMap.IsMemory(address))
             {
                 if (SlotAt(address).Covered)
@@ -48,7 +53,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
-        public bool IsWatched(uint address) => MemoryMap.IsMemory(address) && SlotAt(address).Watched;
+        public bool IsWatched(uint address) => mayBeWatched[(ushort)address] && watched.Contains(address);
 
         /// <summary>Runs translated code from the PC for as long as there is any.</summary>
         public Outcome Run(bool afterJump)

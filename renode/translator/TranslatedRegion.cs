@@ -51,6 +51,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
     /// </summary>
     internal sealed unsafe class RegionHelpers
     {
+        private readonly Core core;
         private readonly FlashCache cache;
         private readonly Bus bus;
         private readonly MemoryMap map;
@@ -60,7 +61,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public RegionHelpers(Core core)
         {
-            (cache, bus, map) = (core.Bus.Cache, core.Bus, core.Bus.Map);
+            (this.core, cache, bus, map) = (core, core.Bus.Cache, core.Bus, core.Bus.Map);
             (tree, profiler, leakFinder) = (core.Inspector?.Tree, core.Inspector as Profiler, core.Inspector as LeakFinder);
         }
 
@@ -86,7 +87,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
             if (MemoryMap.IsFlash(address))
             {
-                bus.ReadFlash(address, endsInCycles);
+                bus.Charge(core, address, Access.Read, endsInCycles);
             }
             return map.Locate(address);
         }

@@ -33,6 +33,8 @@ def test_probe_repeats_the_published_measurements():
     verdicts = {verdict["probe"]: verdict for verdict in pqpico_json("probe")}
     assert {verdict["outcome"] for verdict in verdicts.values()} == {"holds"}
     assert (verdicts["interrupt_next"]["cycles"], verdicts["interrupt_handler"]["cycles"]) == (7, 30)
+    hundred = [verdicts[f"race_hundred_{part}"]["cycles"] for part in ("core_0", "core_1", "contested")]
+    assert (hundred, sum(name.startswith("race_") for name in verdicts)) == ([201, 200, 1], 9 * 3 + 1)
     assert verdicts["memcpy_cached_64_0_0"]["cycles"] == pytest.approx(100 * (925.0 - 36.2), abs=250)
 
 

@@ -131,7 +131,7 @@ def test_interrupts_and_sleep_are_accounted_for(simulator, assemble):
     assert profile.cycles == work.total_cycles == result.calls[0]["cycles"]
     assert tick.calls == pytest.approx(profile.cycles / 1000, abs=1)
     assert tick.self_cycles == tick.calls * (15 + 5 + 5 + 2 + simulator.model.exception_return_cycles)
-    assert profile.stack_bytes == result.calls[0]["stack_bytes"] == 0
+    assert profile.stack_bytes == result.calls[0]["stack_bytes"] == 32 + 16  # the frame, and the push
 
 
 @pytest.fixture(scope="module")

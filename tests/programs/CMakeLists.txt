@@ -24,4 +24,4 @@ program(over_usb hello.c)
 pico_enable_stdio_usb(over_usb 1)
 pico_enable_stdio_uart(over_usb 0)
 
-program(two_cores two_cores.c pico_multicore)
+program(two_cores two_cores.c pico_multicore hardware_dma)

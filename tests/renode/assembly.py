@@ -1,5 +1,11 @@
-"""Assembly that the test programs of several modules share."""
+"""The start of a small assembly program that takes exceptions, and what those cost."""
 
+from pqpico.timing import TimingModel
+
+ENTRY = 15  # RP2040 datasheet 2.4.3.6.1
+RETURN = TimingModel.default().exception_return_cycles
+
+# `expect` ends the program in a fault unless a register has a value. `log` appends a digit to r8.
 START = """
     .equ SYST_CSR, 0xe000e010
     .equ ISER, 0xe000e100

@@ -2,13 +2,7 @@
 
 import pytest
 
-from pqpico.timing import TimingModel
-from tests.renode.assembly import START
-
-ENTRY = 15  # RP2040 datasheet 2.4.3.6.1
-RETURN = TimingModel.default().exception_return_cycles
-
-# `expect` ends the program in a fault unless a register has a value. `log` appends a digit to r8.
+from tests.renode.assembly import ENTRY, RETURN, START
 
 
 @pytest.fixture
@@ -281,7 +275,7 @@ def test_a_fault_in_the_nmi_handler_locks_the_core_up(run):
 
 @pytest.mark.parametrize(
     ("address", "name"),
-    [(0x40018030, "a flash pin"), (0x50000000, "DMA"), (0xD0000054, "core 1"), (0x40054100, "TIMER register 0x100")],
+    [(0x40018030, "a flash pin"), (0x40054100, "TIMER register 0x100")],
 )
 def test_what_is_not_modelled_is_named(run, address, name):
     assert f"{name} is not modelled" in run(f"poke {address}, 1\n bkpt").error

@@ -11,11 +11,15 @@ from tests.renode.golden import counts
 STORED = json.loads(timing.GOLDEN_COUNTS.read_text())
 
 
-@pytest.mark.parametrize("translate", [True, False], ids=["translated", "interpreted"])
-def test_no_count_has_moved_within_this_revision(machine, translate):
+@pytest.mark.parametrize(
+    "way",
+    [{}, {"translate": False}, {"commands": ["cpu TakeTurns true"]}],
+    ids=["translated", "interpreted", "in turns"],
+)
+def test_no_count_has_moved_within_this_revision(machine, way):
     advice = "If that is meant, raise `revision` in renode/timing.toml and run `make golden`."
     assert STORED["revision"] == timing.revision(), "Run `make golden`."
-    assert counts.take(machine, translate) == STORED["counts"], advice
+    assert counts.take(machine, **way) == STORED["counts"], advice
 
 
 def test_moved_counts_are_not_stored_until_the_revision_is_raised():

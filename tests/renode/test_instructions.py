@@ -182,8 +182,8 @@ def test_the_interpreter_agrees_with_unicorn(ours, make_cases):
     assert not found, f"{len(found)} differ, of the encodings {sorted({line[:8] for line in found})[:60]}: {found[:3]}"
 
 
-def assert_same_counts_and_state(ours, cases, replacement="random"):
-    interpreted, translated = (ours(mode, cases, replacement) for mode in ("Interpreted", "Translated"))
+def assert_same_counts_and_state(ours, cases, replacement="random", other="Translated"):
+    interpreted, translated = (ours(mode, cases, replacement) for mode in ("Interpreted", other))
     finished = interpreted[:, CYCLES] < 1_000_000  # a loop is cut off at a different place
     # A fault stacks the flags, and the translator has not computed those that were about to be overwritten.
     faulted = interpreted[:, XPSR] & 0x3F != 0
@@ -202,8 +202,10 @@ def test_the_translator_agrees_on_every_encoding(ours):
     assert_same_counts_and_state(ours, narrow_cases() + wide_cases()[:2400])
 
 
-@pytest.mark.parametrize("replacement", ["random", "lru"])
-def test_the_translator_agrees_on_random_programs(ours, replacement):
+@pytest.mark.parametrize(
+    ("other", "replacement"), [("Translated", "random"), ("Translated", "lru"), ("InTurns", "random")]
+)
+def test_each_way_of_running_a_core_agrees_on_random_programs(ours, other, replacement):
     """Flags carried between instructions, forward branches, and loads from flash that evict the code."""
     rng = random.Random(3)
 
@@ -228,4 +230,4 @@ def test_the_translator_agrees_on_random_programs(ours, replacement):
         return state
 
     cases = [(halfwords(*(instruction() for _ in range(90))), [start() for _ in range(8)]) for _ in range(250)]
-    assert_same_counts_and_state(ours, cases, replacement)
+    assert_same_counts_and_state(ours, cases, replacement, other)

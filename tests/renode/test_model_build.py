@@ -31,7 +31,7 @@ def compile_with(tmp_path):
     [
         ({"InstructionSet.cs": ("Multiplier, Flow.Next,", "flow: Flow.Next,")}, "required parameter 'cost'"),
         ({"Instruction.cs": ("Svc, Bkpt,", "Svc, Bkpt, Udiv,")}, "Op.Udiv' is not covered"),
-        ({"Core.cs": ("inspector?.Sleep(", "inspector.Sleep(")}, "possibly null"),
+        ({"Core.cs": ("inspector?.Reset(", "inspector.Reset(")}, "possibly null"),
     ],
     ids=["an instruction with no cost", "an instruction with no row", "a null that is not checked"],
 )

@@ -161,18 +161,6 @@ def test_a_supply_below_the_brown_out_threshold_is_refused(chip):
         chip.set("VREG_AND_CHIP_RESET VREG", VSEL=0b0110)
 
 
-@pytest.mark.parametrize("event", range(20))
-def test_a_bus_counter_reads_zero_only_if_the_chips_would(chip, event):
-    chip.write("BUSCTRL PERFSEL2", event)
-    chip.write("BUSCTRL PERFCTR2", 0)
-    if event % 2 == 0:  # contests, of which one master has none
-        assert chip.read("BUSCTRL PERFCTR2") == 0
-        return
-    chip.write("BUSCTRL PERFSEL2", 0x1F)
-    with pytest.raises(StoppedError, match="BUSCTRL PERFCTR2"):
-        chip.read("BUSCTRL PERFCTR2")
-
-
 def test_the_counter_that_pico_rand_stirs_in_is_neither_zero_nor_saturated(chip):
     chip.write("BUSCTRL PERFSEL0", 5)
     first, second = (chip.read("BUSCTRL PERFCTR0") for _ in range(2))

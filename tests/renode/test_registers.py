@@ -9,15 +9,15 @@ from tests.renode.chip import CLEAR, SET, XOR, StoppedError
 
 pytestmark = pytest.mark.xdist_group("peripherals")
 
-LACKING = {"DMA"}
 MEMORIES = {"USB_DPRAM"}
-MODELLED = sorted(svd.blocks().keys() - LACKING - MEMORIES)
+MODELLED = sorted(svd.blocks().keys() - MEMORIES)
 
 # Where silicon does not read as the file's reset value. Unless another is named, the source is the file's
 # own description of the field, which the datasheet repeats.
 RESETS_ON_SILICON = {
     "ADC FCS": 0x100,  # its FIFO is empty
     "BUSCTRL BUS_PRIORITY_ACK": 1,  # "goes to 1 once all arbiters have registered" the priorities
+    "DMA N_CHANNELS": 12,  # "the number of channels this DMA instance is equipped with"
     **{f"IO_BANK0 INTR{word}": 0x11111111 for word in range(3)},  # each pad resets to a pull-down, so its level is low
     "IO_BANK0 INTR3": 0x111111,
     "IO_QSPI GPIO_QSPI_SS_STATUS": 0x050A0000,  # its pad resets to a pull-up, so the input is high
@@ -57,6 +57,8 @@ NOT_KEPT = re.compile(
     r"|PIO. SM._INSTR\..*|SPI. SSPDR\.DATA|I2C. (IC_DATA_CMD\.DAT|IC_ENABLE\.ABORT)"
 )
 # XOSC's range "cannot be changed". RASR's lowest attribute is kept, but not all of ATTRS (manual B3.5.9).
+# A count reads as the transfers that are left, and the aliases of CTRL have its status bits.
+READS_OTHERWISE = re.compile(r"(DMA CH\d+_(AL\d_CTRL|(AL\d_)?TRANS_COUNT(_TRIG)?)|XIP_CTRL STREAM_CTR)\..*")
 PARTLY_KEPT = {"XOSC CTRL.FREQ_RANGE": 0, "PPB MPU_RASR.ATTRS": 0x17070000}
 # An SPI's prescaler is even. An I2C's SPEED cannot be one bit away from its reset value, which is "fast".
 PARTLY_KEPT |= {f"SPI{number} SSPCPSR.CPSDVSR": 0xFE for number in (0, 1)}
@@ -96,12 +98,8 @@ def refusal(access, *arguments):
     return ""
 
 
-def test_every_block_is_modelled_or_refused_by_name(chip):
-    assert set(chip.ask("declarations")) == set(MODELLED)
-    for title in LACKING:
-        for register in svd.blocks()[title].values():
-            with pytest.raises(StoppedError, match=f"{title} is not modelled"):
-                chip.read(str(register))
+def test_every_block_is_modelled(chip):
+    assert set(chip.ask("declarations")) == {*MODELLED, "XIP_AUX"}  # the file leaves that one out
 
 
 @pytest.mark.parametrize("title", MODELLED)
@@ -162,6 +160,8 @@ def test_a_refused_field_stops_the_run_by_name_and_only_when_it_would_change(chi
 def test_each_bit_of_an_obeyed_or_inert_field_is_kept_unless_that_value_is_refused(chip, block):
     for register, field in fields_of(block, "obeyed", "inert"):
         name = f"{register}.{field.name}"
+        if READS_OTHERWISE.fullmatch(name) or re.match(r"DMA CH[1-9]\d?_", name):  # the channels are all alike
+            continue
         chip.start()
         if name in NEEDS_FIRST:
             chip.write(*NEEDS_FIRST[name])

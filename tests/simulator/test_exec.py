@@ -111,9 +111,9 @@ def test_a_program_that_never_ends_stops_at_the_limit(assemble):
     assert 1e6 <= result["cycles"] < 1.01e6
 
 
-@pytest.mark.parametrize(("name", "lacking"), [("two_cores", "core 1 is not modelled")])
-def test_a_program_that_needs_what_we_lack_is_told_so(programs, execute, name, lacking):
-    assert lacking in execute(programs / f"{name}.elf").error
+def test_the_sdk_launches_resets_and_locks_out_core_1_and_streams_flash_by_dma(programs, execute):
+    result = execute(programs / "two_cores.elf")
+    assert (result.error, result.output) == (None, "square 144\nbeating 1\nlocked out 1\nbeating 1\nstreams 1\n")
 
 
 def test_files_that_an_rp2040_would_not_run_exit_2(programs, assemble, tmp_path):

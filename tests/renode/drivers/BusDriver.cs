@@ -44,15 +44,16 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private static object? Perform(Cpu cpu, Uart uart, MemoryStream heard, string command, uint[] numbers)
         {
             Core core = cpu.Core;
+            core.Memory.IsPrepaid = !cpu.Chip.Dma.IsIdle; // no time may pass unless the DMA gets its turns
             switch (command)
             {
                 case "wire": cpu.Peripherals.Blocks.OfType<UserPins>().First().Wire((int)numbers[0], (int)numbers[1]); return null;
                 case "unwire": cpu.Peripherals.Blocks.OfType<UserPins>().First().Pins.Wires.Clear(); return null;
                 case "sample": return Sample(cpu, uart, heard, numbers);
-                case "reset": cpu.ResetChip(); heard.SetLength(0); return null;
+                case "reset": cpu.ResetChip(); HoldCores(cpu.Chip); heard.SetLength(0); return null;
                 case "read": return core.Memory.Read(numbers[0], 4);
                 case "write": core.Memory.Write(numbers[0], 4, numbers[1]); return null;
-                case "wait": Wait(core, numbers[0]); return null;
+                case "wait": Wait(cpu.Chip, numbers[0]); return null;
                 case "cycles": return cpu.Cycles;
                 case "type": Array.ForEach(numbers, value => uart.WriteChar((byte)value)); return null;
                 case "heard": return Convert.ToHexString(heard.ToArray());
@@ -79,17 +80,20 @@ namespace Antmicro.Renode.Peripherals.RP2040
             return $"DATA{(packet.IsData1 ? 1 : 0)} {System.Text.Encoding.ASCII.GetString(packet.Data)}";
         }
 
-        /// <summary>Time passes and alarms ring, but the core executes nothing.</summary>
-        private static void Wait(Core core, uint cycles)
+        /// <summary>Time passes, alarms ring and the DMA works, but the cores execute nothing.</summary>
+        private static void Wait(Chip chip, uint cycles)
         {
-            ulong end = core.Counters->Cycles + cycles;
-            while (core.Timeline.NextAlarmCycle <= end)
+            ulong end = chip.Counters->Cycles + cycles;
+            for (chip.LetOthersFinish(end); chip.Timeline.NextAlarmCycle <= end; chip.LetOthersFinish(end))
             {
-                core.Counters->Cycles = Math.Max(core.Counters->Cycles, core.Timeline.NextAlarmCycle);
-                core.Timeline.RingNextAlarm();
+                chip.Counters->Cycles = Math.Max(chip.Counters->Cycles, chip.Timeline.NextAlarmCycle);
+                chip.Timeline.RingNextAlarm();
+                HoldCores(chip);
             }
-            core.Counters->Cycles = Math.Max(core.Counters->Cycles, end);
+            chip.Counters->Cycles = Math.Max(chip.Counters->Cycles, end);
         }
+
+        private static void HoldCores(Chip chip) => Array.ForEach(Array.FindAll(chip.Cores, core => !core.IsIdle), core => core.HoldInReset());
 
         /// <summary>In: a count of rows, the cycles from one to the next, and the addresses to read for each. The reads take no time.</summary>
         private static uint[][] Sample(Cpu cpu, Uart uart, MemoryStream heard, uint[] numbers) => Enumerable.Range(0, (int)numbers[0]).Select(_ =>
@@ -99,7 +103,6 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }).ToArray();
 
         private static object Declarations(Cpu cpu) => cpu.Peripherals.Blocks
-            .Where(block => block is not Unmodelled)
             .Select(block => (block.Title, block.Registers))
             .Append((Title: "PPB", new SystemControlSpace(cpu.Core).Registers))
             .ToDictionary(block => block.Title, block => block.Registers.All.ToDictionary(register => register.Name, Describe));

@@ -20,6 +20,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             OneStep,
             Interpreted,
             Translated,
+            InTurns,
         }
 
         private static void Main(string[] arguments)
@@ -29,7 +30,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             using var output = new BinaryWriter(File.Create(arguments[2]));
 
             // A jump to anywhere in ROM or flash, and every exception, ends at a breakpoint.
-            var map = new MemoryMap(Breakpoints(MemoryMap.RomBytes), Breakpoints(MemoryMap.FlashBytes), Breakpoints(MemoryMap.SramBytes));
+            var map = new MemoryMap(Breakpoints(MemoryMap.RomBytes), Breakpoints(MemoryMap.FlashBytes), Breakpoints(MemoryMap.SramBytes), null);
             new Span<uint>(map.Rom, 16).Fill(Handler | 1);
             var chip = new Chip(map, new NoDevices());
             Core core = chip.Core;
@@ -39,6 +40,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             core.Parameters.Set("waits_for_flash_clock", "true");
             core.Bus.Cache.Read = new FlashRead(flashClocks: 20, divider: 2);
             core.Code.HotCount = 0;
+            chip.TakeTurnsFor(TurnTaking.Asked, mode == Mode.InTurns);
 
             byte[] window = input.ReadBytes(WindowBytes);
             while (input.BaseStream.Position < input.BaseStream.Length)
@@ -75,7 +77,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             ChipCounters chipBefore = *chip.Counters;
             if (mode == Mode.OneStep)
             {
-                chip.Step();
+                chip.Step(core);
             }
             else
             {
@@ -83,6 +85,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
 
             CoreState after = *core.State;
+            chip.Counters->Cycles += mode == Mode.InTurns && core.IsAtBreakpoint ? 1u : 0; // the clock stops at the BKPT's start, not its end
             ChipCounters chipAfter = *chip.Counters;
             output.Write(MemoryMarshal.AsBytes(new Span<uint>(after.R, 16)));
             output.Write(core.Xpsr);

@@ -24,7 +24,7 @@ COLUMNS = [
 ]
 
 
-def take(machine, translate=True):
+def take(machine, translate=True, commands=()):
     """The counts of each call in golden.S, under each model."""
     with cache.scratch() as folder:
         layout = ["-Wl,-Ttext=0x20000000", "-Wl,--section-start=.flash=0x10000000", "-Wl,-N"]
@@ -34,7 +34,7 @@ def take(machine, translate=True):
         functions = [name for name in firmware.elf.symbols if name.startswith("golden_")]
         counts = {}
         for name, changes in MODELS.items():
-            options = execution.Options(TimingModel.default().but(**changes), functions, 10**8, translate)
+            options = execution.Options(TimingModel.default().but(**changes), functions, 10**8, translate, commands)
             result = execution.execute(machine, firmware, options, show=len, warn=print)
             assert (result.ended, result.unmeasured) == ("breakpoint", {}), result.error
             for number, call in enumerate(result.calls, 1):

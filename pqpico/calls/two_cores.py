@@ -1,0 +1,47 @@
+"""A load for both cores, by which `bench` times the simulator when they share the bus."""
+
+from dilithium_py.ml_dsa import ML_DSA_65
+
+from pqpico import resources
+from pqpico.build.builder import build
+from pqpico.calls.calling import request_of
+from pqpico.calls.probing import harness_scheme
+from pqpico.catalog.manifest import Manifest
+from pqpico.catalog.model import Field, Implementation, Operation
+from pqpico.errors import CheckError
+from pqpico.images.image import Image
+from pqpico.images.settings import BuildSettings
+from pqpico.target import Target
+
+_SEEDS = {"seed0": bytes(32), "seed1": bytes(range(32))}
+_PUBLIC_KEY_BYTES = 1952
+_KEYGEN = Operation(
+    name="keygen",
+    inputs=tuple(Field(name=name, min_bytes=len(seed), max_bytes=len(seed)) for name, seed in _SEEDS.items()),
+    outputs=tuple(Field(name=f"pk{core}", min_bytes=_PUBLIC_KEY_BYTES, max_bytes=_PUBLIC_KEY_BYTES) for core in (0, 1)),
+    typical_ms=100,
+    paper_runs=1,
+)
+
+
+def build_image() -> Image:
+    manifest = Manifest(
+        files=("two_cores.c", "{firmware}/m0plus/{common,keccak,ml_dsa}/*.[cS]"),
+        includes=("{firmware}/m0plus", "{firmware}/m0plus/include"),
+        heap_bytes=0,
+    )
+    scheme = harness_scheme("two-cores", "bench", [_KEYGEN])
+    return build([Implementation(scheme, "bench", resources.FIRMWARE / "bench", manifest)], BuildSettings())[0]
+
+
+def make_keys(target: Target) -> tuple[int, list[bytes]]:
+    """The cycles in which both cores made a key, and the two public keys."""
+    call = target.call(request_of(_KEYGEN, _SEEDS, target.image.record))
+    if call.cycles is None:
+        raise CheckError("The two cores' keys were not timed.")
+    return call.cycles, list(call.outputs.values())
+
+
+def check_keys(keys: list[bytes]) -> None:
+    if keys != [ML_DSA_65.key_derive(seed)[0] for seed in _SEEDS.values()]:
+        raise CheckError("Two busy cores made a wrong key.")
