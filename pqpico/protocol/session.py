@@ -51,7 +51,8 @@ class Session:
         self.sequence += 1
         request = Frame(kind, self.sequence, payload).encode()
         for attempt in range(_ATTEMPTS):
-            self._link.send(bytes(len(request) + _FLUSH_SPARE_BYTES) * (attempt > 0) + request)
+            flush = bytes(len(request) + _FLUSH_SPARE_BYTES) if attempt > 0 else b""
+            self._link.send(flush + request)
             if (answer := self._await(reply, working_s)) is not None:
                 return answer
         raise SilenceError(f"the firmware gave no sound answer to {kind.name.lower()} in {_ATTEMPTS} tries")

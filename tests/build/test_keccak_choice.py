@@ -83,9 +83,9 @@ def test_our_fips202_agrees_with_hashlib(header, name):
     rate, is_shake = hashlib.new(name).block_size, name.startswith("shake")
     for length in (0, 1, rate - 1, rate, rate + 1, 3 * rate + 5):
         message = hashlib.shake_128(b"message").digest(length)
-        right = hashlib.new(name, message).digest(*[2 * rate + 3] * is_shake)
+        right = hashlib.new(name, message).digest(*([2 * rate + 3] if is_shake else []))
         at_once, in_pieces, state, copy = (ctypes.create_string_buffer(3 * rate) for _ in range(4))
-        call("", at_once, *[len(right)] * is_shake, message, length)
+        call("", at_once, *([len(right)] if is_shake else []), message, length)
         call("_inc_init", state)
         call("_inc_absorb", state, message, length // 3)
         call("_inc_ctx_clone", copy, state)

@@ -31,7 +31,7 @@ def toy_signature(root, *, attached=False, context=False, length="size_t", prefi
     folder = root / "crypto_sign/Toy-1/ref"
     folder.mkdir(parents=True)
     (folder / "sign.c").symlink_to(TESTS / "folders/toy_signature.c")
-    rest = f"const uint8_t *, {length}, {'const uint8_t *, size_t, ' * context}const uint8_t *"
+    rest = f"const uint8_t *, {length}, {'const uint8_t *, size_t, ' if context else ''}const uint8_t *"
     first = f"uint8_t *, {length} *" if attached else f"const uint8_t *, {length}"
     sign, verify = ("", "_open") if attached else ("_signature", "_verify")
     (folder / "api.h").write_text(f"""
@@ -42,8 +42,8 @@ def toy_signature(root, *, attached=False, context=False, length="size_t", prefi
         #define {prefix}CRYPTO_PUBLICKEYBYTES (2 * 8)
         #define {prefix}CRYPTO_SECRETKEYBYTES {prefix}CRYPTO_PUBLICKEYBYTES
         #define {prefix}CRYPTO_BYTES sizeof(uint64_t[3])
-        {"#define ATTACHED" * attached}
-        {"#define WITH_CONTEXT" * context}
+        {"#define ATTACHED" if attached else ""}
+        {"#define WITH_CONTEXT" if context else ""}
         {more}
         int {prefix}crypto_sign_keypair(uint8_t *, uint8_t *);
         int {prefix}crypto_sign{sign}(uint8_t *, {length} *, {rest});
@@ -100,8 +100,8 @@ class TestLayouts:
         def call(name, **inputs):
             return simulator.call(Request.placed(scheme.operations[name], inputs, False, 10**6))
 
-        assert scheme.operations["sign"].input("ctx").max_bytes == 255 * ("context" in form)
-        key, ctx, msg = bytes(range(16)), b"here" * ("context" in form), b"a message"
+        assert scheme.operations["sign"].input("ctx").max_bytes == (255 if "context" in form else 0)
+        key, ctx, msg = bytes(range(16)), b"here" if "context" in form else b"", b"a message"
         sig = call("sign", sk=key, msg=msg, ctx=ctx, coins=bytes(32)).outputs["sig"]
         assert sig == hashlib.shake_256(key + ctx + msg).digest(24)
         assert call("verify", pk=key, msg=msg, ctx=ctx, sig=sig).status == 0

@@ -100,10 +100,10 @@ class Bus:
         cable.on_request = self._watch
 
     def running(self):
-        return [Running(str(self.cable.port), SERIAL)] * self.cable.port.exists() + self.others
+        return ([Running(str(self.cable.port), SERIAL)] if self.cable.port.exists() else []) + self.others
 
     def bootloaders(self):
-        return [Bootloader("1-2")] * self.cable.in_bootsel
+        return [Bootloader("1-2")] if self.cable.in_bootsel else []
 
     def touch(self, device):
         self.touched = True

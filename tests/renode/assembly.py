@@ -40,3 +40,36 @@ function hard_fault
 function _start
     poke 0xe000ed08, vectors
 """
+
+# `launch` starts core 1 at `core1`, through the boot ROM. `send` and `receive` pass r0 through the mailbox.
+START_OF_TWO = f"""
+    .equ SIO, 0xd0000000
+    .equ DMA, 0x50000000
+    .equ BUSCTRL, 0x40030000
+    .macro send
+    ldr r2, =SIO
+    str r0, [r2, #0x54]
+    sev
+    .endm
+    .macro receive
+    ldr r2, =SIO
+    b . + 4
+    wfe
+    ldr r1, [r2, #0x50]
+    lsrs r1, #1
+    bcc . - 6
+    ldr r0, [r2, #0x58]
+    .endm
+    .macro launch
+    receive
+    .irp word, 1, vectors, 0x20041000, core1
+    ldr r0, =\\word
+    send
+    receive
+    .endr
+    .endm
+{START}
+    poke 0x4000f000, 0x200006  @ the timer, the DMA and BUSCTRL leave reset
+"""
+
+ASLEEP = "\n1: wfi\n b 1b\n"

@@ -150,7 +150,7 @@ SYSTICK_IN_1000 = """
 @pytest.mark.parametrize("masked", [False, True])
 def test_wfi_sleeps_until_the_interrupt_even_if_it_is_masked(run, masked):
     source = f"""
-        {"cpsid i" * masked}
+        {"cpsid i" if masked else ""}
         {SYSTICK_IN_1000}
         bl sleeper
         bkpt
