@@ -97,6 +97,8 @@ RECORDING_BYTES = Limit(0, 256 * _MIB, "bytes")
 GPIO = Limit(0, 29)
 ADC_INPUT = Limit(0, 4)
 ADC_VOLTS = Limit(0, 3.3, "V")
+IMAGES = Limit(1, 64)
+PROGRAM_INPUT_BYTES = Limit(0, 16 * _MIB, "bytes")
 
 # Analysis
 CLOCK_MHZ = Limit(0.001, 10_000, "MHz")

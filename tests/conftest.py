@@ -91,9 +91,11 @@ def assemble(tmp_path):
 def execute(machine):
     """Runs a file as `pqpico exec` does. The result also has what it printed, as `output`."""
 
-    def execute(path, *measure, max_cycles=10**9, translate=True, **timing):
+    def execute(path, *measure, max_cycles=10**9, translate=True, port="both", input=b"", **timing):
         printed = bytearray()
-        options = execution.Options(TimingModel.default().but(**timing), measure, max_cycles, translate)
+        options = execution.Options(
+            TimingModel.default().but(**timing), measure, max_cycles, translate, (), port, input
+        )
         result = execution.execute(machine, execution.Firmware.read(path), options, printed.extend, print)
         result.output = printed.decode().replace("\r", "")
         return result

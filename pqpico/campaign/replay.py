@@ -44,6 +44,8 @@ def check_replayable(run: Run) -> None:
             f"{run.path} is {'a projection' if record.is_projection else record.source}. "
             "Only a simulated Pico's run can be replayed."
         )
+    if record.imported_rows is not None:
+        raise InputError(f"{run.path} was saved by `pqpico exec`, so it has no image or input to replay.")
     if not record.complete:
         raise InputError(f"{run.path} is incomplete. Finish it first: pqpico sim --resume --out {run.path}")
 

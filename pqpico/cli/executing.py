@@ -30,7 +30,7 @@ _ENDINGS = {
 
 def execute(
     context: Context,
-    file: Annotated[Path, Argument(metavar="FILE", help="An ELF or UF2 file for the RP2040.")],
+    file: Annotated[list[Path], Argument(metavar="FILE...", help="ELF or UF2 files, which share one RP2040's flash.")],
     measure: Annotated[
         list[str] | None,
         Option(metavar="SYMBOL", help="Measure each call of this function; may be repeated."),
@@ -40,6 +40,24 @@ def execute(
     flash_wait_states: o.FlashWaitStates = None,
     as_json: o.Json = False,
     *,
+    given_input: Annotated[
+        str | None, Option("--input", metavar="FILE", help="The program's standard input; - for our own.")
+    ] = None,
+    port: Annotated[str, Option(metavar="both|uart|usb", help="Where the host is connected.")] = "both",
+    cycle_budget: Annotated[
+        list[str] | None, Option(metavar="[SYMBOL=]N", help="Exit 1 if a measured call takes more; may be repeated.")
+    ] = None,
+    stack_budget: Annotated[
+        list[str] | None, Option(metavar="[SYMBOL=]SIZE", help="Likewise, for a call's stack.")
+    ] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Save the measured calls as a run.")] = None,
+    label: Annotated[
+        list[str] | None,
+        Option(metavar="SYMBOL=SCHEME:IMPL:OPERATION", help="What a function is called in that run; may be repeated."),
+    ] = None,
+    save_flash: Annotated[
+        Path | None, Option(metavar="FILE", help="Save the flash afterwards, as .uf2 or .bin.")
+    ] = None,
     profile: Annotated[bool, Option("--profile", help="Profile the measured functions, or else main.")] = False,
     top: shown.Top = shown.TOP_ROWS,
     annotate: shown.Annotate = None,
@@ -64,7 +82,7 @@ def execute(
     vcd: Annotated[Path | None, Option(metavar="FILE", help="Record the pins as a VCD file.")] = None,
     uart1: Annotated[Path | None, Option(metavar="FILE", help="Save what UART1 sends.")] = None,
 ) -> None:
-    """Run any RP2040 firmware until a breakpoint, and show what it prints on UART0."""
+    """Run any RP2040 firmware until a breakpoint, and show what it prints on UART0 or USB."""
     from pqpico.spool import Spool
 
     calls, printed = context.with_resource(Spool()), context.with_resource(Spool(batch=16))
@@ -84,8 +102,15 @@ def execute(
 
     result = pqpico.execute(
         file,
+        input=given_input,
+        port=port,
         measure=measure,
         max_cycles=max_cycles,
+        cycle_budget=cycle_budget,
+        stack_budget=stack_budget,
+        out=out,
+        label=label,
+        save_flash=save_flash,
         multiplier=multiplier,
         flash_wait_states=flash_wait_states,
         profile=profile or bool(annotate),
@@ -109,6 +134,8 @@ def execute(
     if as_json:
         fields = {name: getattr(result, name) for name in _JSON_FIELDS}
         fields |= {"source": "simulated", "projection": result.projection}
+        fields |= {"over_budget": [overrun._asdict() for overrun in result.over_budget]}
+        fields |= {"run": str(result.run.path)} if result.run else {}
         fields |= {"profile": shown.profile_json(made, old)} if made else {}
         fields |= {"ct": leaks.model_dump(mode="json")} if leaks else {}
         printed.append(decoder.decode(b"", final=True))
@@ -116,13 +143,17 @@ def execute(
     elif made:
         shown.print_profile(made, old, top, annotate or ())
     elif leaks:
-        print(f"{file}: {shown.count_of(leaks)} ({leaks.secret_instructions:,} simulated instructions on secrets)")
+        print(
+            f"{result.file}: {shown.count_of(leaks)} ({leaks.secret_instructions:,} simulated instructions on secrets)"
+        )
         shown.print_leaks(leaks)
     elif calls:
         output.print_table(Table(("symbol", *_COLUMNS), 1, calls))
     output.say(
         f"Stopped {_ENDINGS[result.ended]}, after {result.cycles:,} simulated cycles ({result.time_us / 1000:,.3f} ms)."
     )
+    if out:
+        output.say(f"Saved the calls in {out}." if result.run else f"Nothing was saved in {out}.")
     result.check()
 
 

@@ -42,7 +42,10 @@ class DebugInfo:
             return found
         with cache.scratch() as scratch:
             (scratch / "addresses").write_text("".join(asked))
-            printed = self._run("addr2line", "-afi", "-e", self.symbols.elf.path.resolve(), f"@{scratch / 'addresses'}")
+            options = "-afiC" if self.symbols.shown else "-afi"
+            printed = self._run(
+                "addr2line", options, "-e", self.symbols.elf.path.resolve(), f"@{scratch / 'addresses'}"
+            )
         for address, text in re.findall(r"^0x([0-9a-f]{8})\n((?:(?!0x[0-9a-f]{8}\n).*\n)*)", printed, re.MULTILINE):
             frames = re.findall(r"^(.*)\n(.*):(\d+|\?)(?: \(discriminator \d+\))?$", text, re.MULTILINE)
             if frames and frames[0][2] not in ("0", "?"):

@@ -1,5 +1,6 @@
 """The profiler and the constant-time checker on anyone's ELF file, as `exec` runs it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from pqpico.inspection.findings import Leaks, leaks_of
 from pqpico.inspection.profiler import profile_of
 from pqpico.inspection.symbols import Symbols
 from pqpico.runs.profile import Profile
-from pqpico.simulator.execution import Firmware
+from pqpico.simulator.firmware import Firmware
 from pqpico.simulator.machine import Event
 
 
@@ -31,10 +32,13 @@ class ProgramInspection:
     ) -> None:
         if firmware.elf is None:
             raise InputError(f"{firmware.path} is a UF2, which has no symbols. Give the ELF file.")
-        self._path, self._from_the_start = firmware.path, set(measure) <= {"main"}
+        if firmware.earlier_elves:
+            raise InputError("A profile, or the following of secrets, takes one ELF file. Give the others as UF2.")
+        self._path, self._from_the_start = firmware.elf.path, set(measure) <= {"main"}
         self._roots = firmware.addresses_of(measure or (["main"] if "main" in firmware.elf.code_labels else []))
         self._roots = self._roots or {firmware.elf.file["e_entry"] & ~1: "from its entry point"}
-        self._debug = DebugInfo(Symbols(firmware.elf, also=self._roots), {})
+        shown = {symbol: names.signature for symbol, names in firmware.demangled.items()}
+        self._debug = DebugInfo(Symbols(firmware.elf, self._roots, shown), {})
 
         read = Declarations.read(declarations)
         self._declarations = read.model_copy(update={"secret": (*read.secret, *map(_secret, secrets))})
@@ -79,9 +83,9 @@ class ProgramInspection:
 
 
 def _secret(text: str) -> Marking:
-    """`DATA`, or `FUNCTION:DATA`."""
-    function, colon, data = text.partition(":")
+    """`DATA`, or `FUNCTION:DATA`. The function's name may have `::` in it."""
+    function, *data = re.split(r"(?<!:):(?!:)", text, maxsplit=1)
     try:
-        return Marking(data=(data,), at=function) if colon and "[" not in function else Marking(data=(text,))
+        return Marking(data=tuple(data), at=function) if data and "[" not in function else Marking(data=(text,))
     except ValidationError as error:
         raise InputError(f"--secret {error.errors()[0]['ctx']['error']}.") from error

@@ -3,7 +3,7 @@
 import bisect
 import struct
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from fnmatch import fnmatchcase
 from itertools import count, pairwise
 from typing import Literal, NamedTuple
@@ -66,10 +66,10 @@ UNNAMED = Symbol(FLASH.start, FLASH.start, "(no symbol)")
 class Symbols:
     """Spans that do not overlap, numbered as renode/inspection/CodeMap.cs numbers them."""
 
-    def __init__(self, elf: Elf, also: Collection[int] = ()) -> None:
-        """`also` has addresses at which a local label counts as a function."""
-        self.elf = elf
-        self._sorted = [*_rom_symbols(), *_elf_symbols(elf, also)]
+    def __init__(self, elf: Elf, also: Collection[int] = (), shown: Mapping[str, str] | None = None) -> None:
+        """`also` has addresses at which a local label counts as a function. `shown` has names to show for symbols."""
+        self.elf, self.shown = elf, shown or {}
+        self._sorted = [*_rom_symbols(), *_elf_symbols(elf, also, self.shown)]
         self.numbered = [UNNAMED, *self._sorted]
 
     def at(self, address: int) -> Symbol:
@@ -78,11 +78,15 @@ class Symbols:
 
     def code_named(self, pattern: str) -> list[int]:
         """The addresses of the functions and labels that a glob matches, under any of their names."""
-        entries = (entry for entry in self.elf.entries if entry.kind != "object" and fnmatchcase(entry.name, pattern))
+        entries = (entry for entry in self.elf.entries if entry.kind != "object" and self._matches(entry.name, pattern))
         return sorted({entry.address & ~1 for entry in entries if entry.section_end is not None})
 
+    def _matches(self, symbol: str, pattern: str) -> bool:
+        shown = self.shown.get(symbol, symbol)
+        return fnmatchcase(symbol, pattern) or shown == pattern or fnmatchcase(shown.partition("(")[0], pattern)
 
-def _elf_symbols(elf: Elf, also: Collection[int]) -> Iterator[Symbol]:
+
+def _elf_symbols(elf: Elf, also: Collection[int], shown: Mapping[str, str]) -> Iterator[Symbol]:
     starts: dict[int, list[tuple[bool, bool, int, str, int]]] = {}
     for entry in elf.entries:
         start = entry.address & ~1
@@ -106,7 +110,7 @@ def _elf_symbols(elf: Elf, also: Collection[int]) -> Iterator[Symbol]:
         sized_end = max(sized_end, start + size)
         if spans:
             spans[-1] = spans[-1]._replace(end=min(spans[-1].end, start))
-        spans.append(Symbol(start, sized_end if size or sized_end > start else section_end, name))
+        spans.append(Symbol(start, sized_end if size or sized_end > start else section_end, shown.get(name, name)))
     uses = Counter(span.name for span in spans)
     return (span._replace(name=f"{span.name}@{span.start:x}") if uses[span.name] > 1 else span for span in spans)
 

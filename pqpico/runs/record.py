@@ -155,7 +155,7 @@ class RunRecord(BaseModel):
     credit: str | None = None
     """Whose measurements these are, if they were imported."""
     imported_rows: int | None = None
-    """How many rows the import wrote to samples.csv."""
+    """How many rows `import` or `exec` wrote to samples.csv."""
     failed_rows: dict[str, int] = {}
     """By SCHEME:IMPL: how many rows the import left out, because they were marked as failed."""
     warnings: list[str] = []

@@ -1,20 +1,18 @@
 """Runs anyone's RP2040 firmware, streams what it prints, and measures the functions asked for."""
 
-import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Literal
 
 from pqpico import limits
-from pqpico.errors import InputError, suggestion
-from pqpico.files import read_input, write_atomically
-from pqpico.images import elf, uf2
-from pqpico.images.elf import Elf
-from pqpico.images.program import Program
+from pqpico.errors import InputError
+from pqpico.files import write_atomically
+from pqpico.simulator.firmware import Firmware
 from pqpico.simulator.machine import EndedError, Event, Machine
 from pqpico.simulator.transcript import Transcript
 from pqpico.timing import TimingModel
+
+__all__ = ["Call", "Execution", "Firmware", "Options", "Port", "execute"]
 
 Call = dict[str, int | str]
 """A measured call: its symbol and its figures."""
@@ -23,63 +21,10 @@ Port = Literal["both", "uart", "usb"]
 """Where the host is connected. With `uart` there is no USB cable."""
 
 _HARD_FAULT = 3
-_BOOT2_BYTES = 256
 _POLL_S = 0.1
 _STILL_RUNNING = "it was called, and was still running when the program stopped"
 _LEFT = "it was called, and was left by a reset or a long jump"
 _NEVER_CALLED = "it was never called before the program stopped, or the compiler inlined its calls"
-
-
-@dataclass(frozen=True)
-class Firmware:
-    path: Path
-    program: Program
-    elf: Elf | None
-
-    @staticmethod
-    def read(path: Path) -> "Firmware":
-        data = read_input(path)
-        if data.startswith(elf.MAGIC):
-            symbols = Elf(path)
-            firmware = Firmware(path, symbols.program(), symbols)
-        elif data.startswith(uf2.MAGIC):
-            firmware = Firmware(path, uf2.parse(data, path), None)
-        else:
-            raise InputError(f"{path} is {'empty' if not data else 'neither an ELF nor a UF2 file'}.")
-        if firmware.program.entry is None and not _has_boot_stage_2(firmware.program.flash):
-            raise InputError(
-                f"{path} has no boot stage 2 with a right checksum at the start of flash, "
-                "so an RP2040 would not start it. "
-                "Link it with the Pico SDK for the RP2040, or for SRAM."
-            )
-        return firmware
-
-    def addresses_of(self, symbols: Sequence[str]) -> dict[int, str]:
-        """Static functions in several files may share a name, and all are measured."""
-        if symbols and self.elf is None:
-            raise InputError(f"{self.path} is a UF2, which has no symbols. Give --measure the ELF file.")
-        found: dict[int, str] = {}
-        for symbol in symbols:
-            assert self.elf is not None
-            starts = [function.start for function in self.elf.functions if function.name == symbol]
-            if not starts and symbol in self.elf.code_labels:
-                starts = [self.elf.symbols[symbol] & ~1]
-            if not starts:
-                names = [function.name for function in self.elf.functions]
-                hint = (
-                    suggestion(symbol, names, list_all=False)
-                    or "It may have been inlined or dropped, or the file stripped."
-                )
-                raise InputError(f"{self.path} has no function {symbol!r}. {hint}")
-            found |= dict.fromkeys(starts, symbol)
-        return found
-
-    def place(self, event: Event) -> str:
-        pc = event["registers"][15]
-        chain = self.elf.call_chain(event["registers"], bytes.fromhex(event["stack"])) if self.elf else ()
-        name = next(filter(None, map(self.elf.function_at, chain)), None) if self.elf else None
-        where = f"in {name} ({pc:#010x})" if name else f"at {pc:#010x}"
-        return f"{where} on core 1" if event.get("core") else where
 
 
 @dataclass
@@ -122,10 +67,11 @@ def execute(
     `called` is given each measured call. With it, the result keeps none, so that memory stays flat.
     """
     measured = firmware.addresses_of(options.measure)
-    exits = [function.start for function in firmware.elf.functions if function.name == "_exit"] if firmware.elf else []
+    exits = [function.start for file in firmware.elves for function in file.functions if function.name == "_exit"]
     write_atomically(machine.console.folder / "input.bin", options.input)
     setup = [
         f'cpu ConnectTerminal "{options.port}" "input.bin"',
+        "cpu ReportClock",
         "cpu StopWhenDone true",
         f"cpu Translate {str(options.translate).lower()}",
         *(f"cpu Measure {address:#x}" for address in measured),
@@ -164,7 +110,7 @@ class _Watcher:
         self._firmware, self._measured, self._warn, self._inspected = firmware, measured, warn, inspected
         self._show, self._transcript = show, Transcript()
         self._trap: Event | None = None
-        self._status = 0
+        self._status = self._clock_hz = 0
 
     def take(self, events: list[Event]) -> None:
         for event in events:
@@ -172,6 +118,8 @@ class _Watcher:
                 self._take_call(event)
             elif event["event"] in ("profile", "leaks"):
                 self._inspected(event)
+            elif event["event"] == "clock":
+                self._clock_hz = event["hz"]
             elif event["event"] == "trap":
                 self._trap = event
             elif event["event"] == "arrival":
@@ -206,6 +154,7 @@ class _Watcher:
             event["nanoseconds"] / 1000,
         )
         self._account_for_calls(event)
+        self._check_stacks(event)
 
     def _take_call(self, event: Event) -> None:
         symbol, self._count = self._measured[event["function"]], self._count + 1
@@ -215,7 +164,7 @@ class _Watcher:
             )
         self._returned.add(symbol)
         figures = {name: value for name, value in event.items() if name not in ("event", "function")}
-        self._called({"symbol": symbol, **figures})
+        self._called({"symbol": symbol, **figures, "clock_hz": self._clock_hz})
 
     def _account_for_calls(self, ending: Event) -> None:
         entered, running = ({self._measured.get(start) for start in ending[key]} for key in ("entered", "open_calls"))
@@ -227,14 +176,15 @@ class _Watcher:
             elif symbol in running:
                 self._warn_once(f"A call of {symbol} had not returned when the program stopped, and has no figure.")
 
+    def _check_stacks(self, ending: Event) -> None:
+        for core, (top, lowest) in enumerate(ending["main_stacks"]):
+            if (region := self._firmware.stack_region(top)) and lowest < region.start:
+                self._warn_once(
+                    f"Core {core}'s stack reached {region.stop - lowest:,} bytes, "
+                    f"and the linker gave it {len(region):,}. It may have overwritten what lies below."
+                )
+
     def _warn_once(self, warning: str) -> None:
         if warning not in self.result.warnings:
             self.result.warnings.append(warning)
             self._warn(warning)
-
-
-def _has_boot_stage_2(flash: bytes) -> bool:
-    """The boot ROM's CRC-32 is zlib's with every bit order reversed and no final XOR (datasheet 2.8.1.3)."""
-    mirrored = bytes(int(f"{byte:08b}"[::-1], 2) for byte in flash[: _BOOT2_BYTES - 4])
-    crc = int(f"{zlib.crc32(mirrored) ^ 0xFFFFFFFF:032b}"[::-1], 2)
-    return flash[_BOOT2_BYTES - 4 : _BOOT2_BYTES] == crc.to_bytes(4, "little")

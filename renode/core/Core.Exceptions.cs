@@ -30,7 +30,10 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private bool unprivilegedThread;
         private bool onProcessStack;
         private uint otherSp;
-        private uint mainLowestSp;
+        private uint mainLowestSp = uint.MaxValue;
+
+        /// <summary>The main stack's lowest address, up to when LowestSp was last started again or given to a process stack.</summary>
+        private uint earlierLowestMainSp = uint.MaxValue;
         private uint stackedFrame;
 
         /// <summary>Raised with the cause, just before a HardFault or an NMI is taken.</summary>
@@ -47,6 +50,12 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         /// <summary>IPSR: the exception being handled, or 0 in Thread mode.</summary>
         public int CurrentException { get; private set; }
+
+        /// <summary>What MSR last wrote to MSP, as start-up code does to give the core its stack.</summary>
+        public uint MainStackTop { get; private set; }
+
+        /// <summary>The lowest address that the main stack has reached in the whole run.</summary>
+        public uint LowestMainSp => onProcessStack ? earlierLowestMainSp : Math.Min(earlierLowestMainSp, State->LowestSp);
 
         public uint VectorTable { get; set; }
 
@@ -80,10 +89,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
                     break;
                 case ControlRegister:
                     unprivilegedThread = (value & 1) != 0;
-                    SelectStack(process: CurrentException == 0 && (value & 2) != 0);
+                    SelectThreadStack(process: CurrentException == 0 && (value & 2) != 0);
                     break;
                 case var _ when onProcessStack == (register == PspRegister):
                     Set(Sp, value);
+                    MainStackTop = onProcessStack ? MainStackTop : State->R[Sp];
                     break;
                 default:
                     otherSp = value & ~3u;
@@ -91,10 +101,24 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
         }
 
+        /// <summary>Starts LowestSp again, from the present stack pointer.</summary>
+        public void RestartLowestSp() => (earlierLowestMainSp, State->LowestSp) = (LowestMainSp, State->R[Sp]);
+
+        /// <summary>Changes stack other than by an exception. What a process stack has used must not count for the main one.</summary>
+        private void SelectThreadStack(bool process)
+        {
+            if (process != onProcessStack)
+            {
+                SelectStack(process);
+                (mainLowestSp, State->LowestSp) = process ? (State->LowestSp, State->LowestSp) : (mainLowestSp, mainLowestSp);
+            }
+        }
+
         private void SelectStack(bool process)
         {
             if (process != onProcessStack)
             {
+                earlierLowestMainSp = LowestMainSp;
                 (State->R[Sp], otherSp, onProcessStack) = (otherSp, State->R[Sp], process);
             }
         }

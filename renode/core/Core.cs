@@ -23,6 +23,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public Core(int number, CoreState* state, Bus bus, Timeline timeline, TimingParameters parameters) : base(number)
         {
             State = state;
+            State->LowestSp = uint.MaxValue;
             Counters = bus.Counters;
             (Bus, Timeline, Parameters, Other) = (bus, timeline, parameters, this);
             Mpu = new Mpu(this);
@@ -107,10 +108,11 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Mpu.Reset();
             SysTick.Reset();
             eventArrival.Cancel();
+            SelectThreadStack(process: false);
             new Span<uint>(State->R, 16).Clear();
             State->Apsr = 0;
             (CurrentException, VectorTable, sleep) = (0, 0, Sleep.InReset);
-            primask = unprivilegedThread = onProcessStack = SleepsOnExit = IsAtBreakpoint = false;
+            primask = unprivilegedThread = SleepsOnExit = IsAtBreakpoint = false;
             FallIdle();
         }
 

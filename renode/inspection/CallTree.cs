@@ -82,7 +82,6 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public void Begin(uint pc)
         {
             (settledCycles, settledInstructions, unsettledStallCycles) = (counters->Cycles, state->Instructions, 0);
-            state->LowestSp = Sp;
             Push(0, pc, state->R[Instruction.Lr] & ~1u, Entry.Call);
         }
 

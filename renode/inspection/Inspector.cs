@@ -44,6 +44,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             if (!Tree.IsFollowing && brief.Roots.Contains(pc))
             {
+                Core.RestartLowestSp();
                 Tree.Begin(pc);
                 Begin();
             }

@@ -36,6 +36,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
         /// <summary>Raised when <see cref="NanosecondsToTake"/> may have changed.</summary>
         public event Action? RoomChanged;
 
+        /// <summary>Raised before a reset empties the FIFO.</summary>
+        public event Action? Resetting;
+
         /// <summary>The time of a character from the host, or 0 if one could not be taken now.</summary>
         public ulong NanosecondsToTake => hearsHost && !IsFull ? frame.Nanoseconds : 0;
 
@@ -56,6 +59,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public void Reset()
         {
+            Resetting?.Invoke();
             offered.Clear();
             fifo.Clear();
             timeout.Cancel();

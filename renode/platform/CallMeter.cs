@@ -93,7 +93,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                     State = *core.State,
                 });
                 Entered.Add(pc);
-                core.State->LowestSp = sp;
+                core.RestartLowestSp();
                 core.Watch(returnAddress);
             }
         }

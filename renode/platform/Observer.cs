@@ -60,6 +60,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 ("exception", core.CurrentException),
                 ("entered", $"[{string.Join(",", Calls.Entered)}]"),
                 ("open_calls", $"[{string.Join(",", Calls.OpenFunctions)}]"),
+                ("main_stacks", $"[{string.Join(",", chip.Cores.Select(each => $"[{each.MainStackTop},{each.LowestMainSp}]"))}]"),
                 ("registers", $"[{string.Join(",", new Span<uint>(core.State->R, 16).ToArray())}]"),
                 ("stack", $"\"{Convert.ToHexString(new Span<byte>(core.Bus.Map.Locate(sp), bytes))}\""));
         }

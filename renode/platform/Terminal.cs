@@ -38,6 +38,13 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 uart.CharReceived += value => Hear(Ports.Uart, new[] { value });
                 receiver.RoomChanged += ScheduleCharacter;
+                receiver.Resetting += () =>
+                {
+                    // A boot loader that reads nothing must not use up the application's input, or choose its port.
+                    taken -= Unread;
+                    inputPorts = taken == 0 && inputPorts == Ports.Uart ? ports : inputPorts;
+                    nextCharacter.Cancel();
+                };
             }
             if (ports != Ports.Uart)
             {
@@ -53,6 +60,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Uart,
             Usb,
         }
+
+        /// <summary>The bytes of input that are still in UART0's FIFO.</summary>
+        private int Unread => inputPorts == Ports.Uart ? Math.Min(taken, receiver.Level) : 0;
 
         private bool FeedsUart => inputPorts != Ports.Usb && taken < input.Length && receiver.NanosecondsToTake != 0;
 
@@ -142,9 +152,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 cpu.Warn("The program stopped before the host had opened its USB port, so what it printed there is lost, as on a board. "
                     + "With the Pico SDK, wait for stdio_usb_connected()");
             }
-            if (taken < input.Length)
+            if (taken - Unread < input.Length)
             {
-                cpu.Warn($"The program took {taken} of the {input.Length} bytes of input");
+                cpu.Warn($"The program took {taken - Unread} of the {input.Length} bytes of input");
             }
         }
     }

@@ -20,8 +20,14 @@ program(settings settings.c hardware_flash hardware_vreg pico_unique_id)
 program(in_sram hello.c)
 pico_set_binary_type(in_sram no_flash)
 
-program(over_usb hello.c)
-pico_enable_stdio_usb(over_usb 1)
-pico_enable_stdio_uart(over_usb 0)
+program(loader loader.c hardware_flash)
+
+program(echo echo.c)
+pico_enable_stdio_usb(echo 1)
+target_compile_definitions(echo PRIVATE PICO_STDIO_USB_CONNECT_WAIT_TIMEOUT_MS=200)
+file(READ ${PICO_SDK_PATH}/src/rp2_common/pico_crt0/rp2040/memmap_default.ld script)
+string(REPLACE [[INCLUDE "pico_flash_region.ld"]] "FLASH(rx) : ORIGIN = 0x10040000, LENGTH = 256k" script "${script}")
+file(WRITE ${CMAKE_BINARY_DIR}/after_loader.ld "${script}")
+pico_set_linker_script(echo ${CMAKE_BINARY_DIR}/after_loader.ld)
 
 program(two_cores two_cores.c pico_multicore hardware_dma)

@@ -1,16 +1,19 @@
 """`pqpico exec`, on ordinary Pico SDK programs and on files that are none."""
 
 import struct
+import subprocess
 import sys
 
 import pytest
 
 from pqpico import tools
 from pqpico.build.builder import sdk_options
+from pqpico.errors import InputError
 from pqpico.simulator import platform
 from pqpico.simulator.console import Console
+from pqpico.simulator.firmware import Firmware
 from pqpico.sources import picotool, renode
-from tests.support import TESTS, pqpico, pqpico_json
+from tests.support import COMMAND, TESTS, pqpico, pqpico_json
 
 pytestmark = pytest.mark.xdist_group("exec")
 
@@ -34,7 +37,7 @@ def programs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("programs")
     tools.run("cmake", "-S", TESTS / "programs", "-B", folder, *sdk_options(), env=tools.build_environment())
     tools.run("cmake", "--build", folder)
-    for name in ("tour", "in_sram"):
+    for name in ("tour", "in_sram", "loader", "echo"):
         tools.run(
             picotool.locate(),
             "uf2",
@@ -99,6 +102,56 @@ def test_a_function_is_measured_from_its_first_instruction_through_its_return(as
 @pytest.mark.parametrize("name", ["in_sram.elf", "in_sram.uf2"])
 def test_a_program_for_sram_starts_at_its_entry(programs, execute, name):
     assert execute(programs / name).output.split() == ["hello", "***", "PANIC", "***", "goodbye"]
+
+
+@pytest.fixture(scope="module")
+def updated(programs):
+    """The flash that loader.c leaves, with echo.c in it, and what the two printed on the way."""
+    files = [
+        programs / "loader.elf",
+        programs / "echo.uf2",
+        "--max-cycles=1e8",
+        "--save-flash",
+        programs / "updated.uf2",
+    ]
+    result = subprocess.run([*COMMAND, "exec", *files, "--input", "-"], input="hi\n.", capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    return programs / "updated.uf2", result.stdout
+
+
+def test_a_boot_loader_rewrites_flash_resets_and_starts_an_application(updated):
+    flashing = ["programmed 3c", "programmed over 30", "erased in 45 ms", "programmed f0"]
+    assert updated[1].splitlines() == [*flashing, "starting", "ready", "HI"]
+
+
+@pytest.mark.parametrize("port", ["both", "uart", "usb"])
+def test_input_and_output_pass_on_either_port_with_counts_that_repeat(updated, execute, port):
+    text = "the quick brown fox\n" * 20
+    first, second = (execute(updated[0], port=port, input=f"{text}.".encode(), translate=on) for on in (True, False))
+    assert first.output == ("" if port == "usb" else "starting\n") + "ready\n" + text.upper()
+    assert (first.ended, first.warnings, first.cycles) == ("breakpoint", [], second.cycles)
+
+
+def test_input_that_is_never_taken_is_warned_of(programs, execute):
+    assert execute(programs / "in_sram.elf", input=b"abc").warnings == ["The program took 0 of the 3 bytes of input."]
+
+
+def test_concatenated_images_are_the_same_as_their_files_and_may_not_overlap(programs, tmp_path):
+    loader, echo, tour = (programs / f"{name}.uf2" for name in ("loader", "echo", "tour"))
+    (tmp_path / "both.uf2").write_bytes(echo.read_bytes() + loader.read_bytes())
+    flash = Firmware.read(tmp_path / "both.uf2").program.flash
+    assert flash == Firmware.read(loader, echo).program.flash
+    assert flash[0x3F000:0x40000] == b"\xff" * 0x1000
+    (tmp_path / "clash.uf2").write_bytes(loader.read_bytes() + tour.read_bytes())
+    (tmp_path / "cut.uf2").write_bytes(loader.read_bytes()[:-512] + echo.read_bytes())
+    for files, cause in [
+        ([tmp_path / "clash.uf2"], "image 1 of .* and image 2 of .* overlap at 0x10000000"),
+        ([tmp_path / "cut.uf2"], "image 1 of .* is cut off"),
+        ([loader, programs / "tour.elf"], "loader.uf2 and .*tour.elf overlap"),
+        ([echo], "give its boot loader too"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            Firmware.read(*files)
 
 
 def test_a_panic_is_a_failure(programs):

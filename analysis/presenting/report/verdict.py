@@ -65,6 +65,10 @@ def _about_run(entry: Entry, prefix: str) -> Iterator[Sentence]:
             f"{cases:,} published, seeded and damaged cases passed {place}, "
             f"and the outputs of all {timed:,} timed calls were checked.",
         )
+    elif not record.images and record.complete and record.campaign is None:
+        yield Sentence(
+            "note", f"{prefix}No answer was checked.", "`pqpico exec` timed these functions in someone's own program."
+        )
     results = [(image, record.checks[image.name]) for image in record.images if image.name in record.checks]
     if unknown := dict.fromkeys(image.scheme for image, checks in results if not checks.had_known_answers):
         yield Sentence(
