@@ -47,7 +47,7 @@ def test_probe_repeats_the_published_measurements():
         ({"uncached_overhead_cycles": 9}, {"uncached"}),
         ({"waits_for_flash_clock": False}, {"cached", "uncached"}),
     ],
-    ids=str,
+    ids=["miss 9", "miss 11", "uncached 7", "uncached 9", "no wait"],
 )
 def test_the_sample_rules_out_each_neighbouring_value(load, change, memories):
     assert {name.split("_")[1] for name in contradicted(load(**change))} == memories
