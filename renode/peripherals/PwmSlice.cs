@@ -19,6 +19,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private readonly PwmCounter counter = new();
         private Source source;
         private uint inverted;
+
+        /// <summary>The outputs before they are inverted. A stopped slice keeps them, whatever is written (the SDK's hardware/pwm.h).</summary>
+        private uint compared;
         private long divisor = Sixteenths;
         private bool isBHigh, interrupts, pacesDma;
 
@@ -49,13 +52,15 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public override ulong SignalCycle => Math.Min(CycleOfCount(counter.CountsToWrap), Watched != 0 ? Due : Never);
 
+        private uint Comparison => (counter.IsBelow(counter.A) ? APins : 0) | (counter.IsBelow(counter.B) ? BPins : 0);
+
         private bool CountsCycles => IsEnabled && (source == Source.Cycles || source == Source.CyclesWithBHigh && isBHigh);
 
         public void Reset()
         {
             Configure();
             counter.Reset();
-            gathered = 0;
+            (gathered, compared) = (0, 0);
         }
 
         public void Enable(bool enable) => control.Write(control.MaskOf("EN"), enable ? WriteMode.Set : WriteMode.Clear);
@@ -85,7 +90,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
             bool wasBHigh = isBHigh;
             isBHigh = (Pins.Synchronised & Connected & BPins) != 0;
             Gather(IsEnabled && isBHigh != wasBHigh && source == (isBHigh ? Source.RisesOfB : Source.FallsOfB) ? 1u : 0);
-            Pins.Drive(this, ((counter.IsBelow(counter.A) ? APins : 0) | (counter.IsBelow(counter.B) ? BPins : 0)) ^ inverted, outputPins);
+            compared = IsEnabled ? Comparison : compared;
+            Pins.Drive(this, compared ^ inverted, outputPins);
 
             (Watched, Signals) = (IsEnabled ? Connected & ~outputPins : 0, IsEnabled && (interrupts || pacesDma));
             ulong edgeOfA = Pins.StepForEdge(CycleOfCount(counter.CountsToEdge(counter.A)), Connected & APins);
@@ -98,12 +104,14 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private void Control(uint value)
         {
             Configure();
-            if ((value & (Retard | Hasten)) != 0 && (!IsEnabled || (value & Hasten) != 0 && divisor == Sixteenths))
+            (bool hastens, bool retards) = ((value & Hasten) != 0, (value & Retard) != 0);
+            if (IsEnabled ? hastens && divisor == Sixteenths : retards)
             {
-                throw control.Refusal("moving the phase of a slice that is stopped, or advancing it at full speed");
+                throw control.Refusal("retarding a slice that is stopped, or advancing one at full speed");
             }
-            gathered += ((value & Hasten) != 0 ? divisor : 0) - ((value & Retard) != 0 ? divisor : 0);
+            gathered += (hastens ? divisor : 0) - (retards ? divisor : 0);
             Gather(0);
+            compared = hastens ? Comparison : compared;
         }
 
         private void Configure()

@@ -28,7 +28,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
             }
             clocks.Changing += Pins.CatchUp;
             cpu.Suspending += () => Pins.Recorder?.Flush();
-            cpu.Ending += StopRecording;
+            cpu.Ending += FinishRecording;
+            Pins.Wires.Shorted += cpu.Warn;
         }
 
         internal Pins Pins { get; }
@@ -84,23 +85,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Pins.Plan();
         });
 
-        public void StopRecording() => ForRenode(() =>
-        {
-            if (Pins.Recorder == null)
-            {
-                return;
-            }
-            try
-            {
-                Pins.CatchUp();
-            }
-            catch (SimulationStopped stopped)
-            {
-                cpu.Warn($"The recording of the pins ends early: {stopped.Message}");
-            }
-            Pins.Recorder?.Close(cpu.Chip.Timeline.Nanoseconds.At(Pins.Now));
-            Pins.Recorder = null;
-        });
+        public void StopRecording() => ForRenode(() => RecordUntil(cpu.Cycles));
 
         public override void Reset()
         {
@@ -141,6 +126,31 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 throw refusal;
             }
+        }
+
+        /// <summary>PIO and PWM outlive a program that has ended. Unless the DMA feeds one, the recording follows them to the cycle limit.</summary>
+        private void FinishRecording()
+        {
+            bool hasEnded = cpu.Core.IsAtBreakpoint || cpu.Chip.IsWaitingForInput;
+            RecordUntil(hasEnded && cpu.MaxCycles != ulong.MaxValue && cpu.Chip.Requests.Awaited == 0 ? Math.Max(cpu.MaxCycles, cpu.Cycles) : cpu.Cycles);
+        }
+
+        private void RecordUntil(ulong endCycle)
+        {
+            try
+            {
+                // In growing strides, so that little is simulated after the file has filled.
+                for (ulong stride = 1; Pins.Recorder != null && Pins.Now < endCycle; stride *= 2)
+                {
+                    Pins.RunUntil(Math.Min(Pins.Now + stride, endCycle));
+                }
+            }
+            catch (SimulationStopped stopped)
+            {
+                cpu.Warn($"The recording of the pins ends early: {stopped.Message}");
+            }
+            Pins.Recorder?.Close(cpu.Chip.Timeline.Nanoseconds.At(Pins.Now));
+            Pins.Recorder = null;
         }
 
         /// <summary>A refusal that names the first of these pins, or null if there are none.</summary>

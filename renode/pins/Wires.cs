@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using System.Numerics;
 
@@ -9,6 +10,12 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private readonly List<uint> nets = new();
         private uint shortedHigh, shortedLow;
         private ulong shortedCycle;
+
+        /// <summary>The pins of the short circuits that have been reported.</summary>
+        private uint reported;
+
+        /// <summary>Raised once for a short circuit, with a warning.</summary>
+        public event Action<string>? Shorted;
 
         /// <summary>The pins that have a wire.</summary>
         public uint Joined { get; private set; }
@@ -24,7 +31,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public void Clear()
         {
             nets.Clear();
-            (Joined, shortedHigh) = (0, 0);
+            (Joined, shortedHigh, reported) = (0, 0, 0);
         }
 
         /// <summary>These pins, and all that are wired to them.</summary>
@@ -38,8 +45,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
         }
 
         /// <summary>
-        /// Gives each net its level, from those that its pads would have alone. A driver beats the pulls. Pulls that
-        /// disagree leave a real net between the two levels: here the net is then high.
+        /// Gives each net its level, from those that its pads would have alone. A driver beats the pulls. Drivers or
+        /// pulls that disagree leave a real net between the two levels: here the net is then high.
         /// </summary>
         public uint Join(uint levels, uint driven, PinSettings settings, ulong cycle)
         {
@@ -49,7 +56,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             {
                 uint pulled = net & (settings.PulledUp | settings.PulledDown);
                 uint deciding = (net & driven) != 0 ? net & driven : pulled != 0 ? pulled : net;
-                if ((net & driven & levels) != 0 && (net & driven & ~levels) != 0)
+                if ((net & driven & levels) != 0 && (net & driven & ~levels) != 0 && (net & reported) == 0)
                 {
                     (shortedHigh, shortedLow, shortedCycle) = (deciding & levels, deciding & ~levels, cycle);
                 }
@@ -64,8 +71,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
             if (shortedHigh != 0 && cycle > shortedCycle)
             {
                 (int high, int low) = (BitOperations.TrailingZeroCount(shortedHigh), BitOperations.TrailingZeroCount(shortedLow));
-                shortedHigh = 0;
-                throw new SimulationStopped($"a short circuit: GPIO{high} drives a wire high while GPIO{low} drives it low");
+                (reported, shortedHigh) = (reported | shortedHigh, 0);
+                Shorted?.Invoke($"A short circuit: GPIO{high} drove a wire high while GPIO{low} drove it low. The wire counts as high, and on a board it may not");
             }
         }
     }

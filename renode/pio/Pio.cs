@@ -10,13 +10,18 @@ namespace Antmicro.Renode.Peripherals.RP2040
         private const string Interrupts = "SM0_RXNEMPTY SM1_RXNEMPTY SM2_RXNEMPTY SM3_RXNEMPTY SM0_TXNFULL SM1_TXNFULL SM2_TXNFULL SM3_TXNFULL SM0 SM1 SM2 SM3";
         private const string Reserved = "a reserved count of pins";
 
+        // A load of FSTAT straight after a store to SMx_INSTR does not show that instruction's effect. No document says so, but
+        // pico-examples' PIO I2C recovers from a NAK only if the SDK's pio_sm_drain_tx_fifo goes round once more for that reason.
+        private const ulong StaleStatusCycles = 2;
+
         private readonly Pins pins;
         private readonly PioEngine engine;
         private readonly StateMachine[] machines;
         private readonly Action[] configurers;
         private readonly (Register Enabled, Register Forced)[] masks = new (Register, Register)[2];
         private readonly int irq, firstRequest;
-        private uint raisedLines;
+        private uint raisedLines, staleStatus;
+        private ulong freshStatusCycle;
 
         public Pio(int number, Cpu cpu, Clocks clocks, UserPins pins) : base($"PIO{number}", cpu, clocks)
         {
@@ -25,7 +30,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
             machines = engine.Machines;
 
             Define(0x00, "CTRL", "SM_ENABLE:0-3 SM_RESTART:4-7 CLKDIV_RESTART:8-11").Obeyed("SM_ENABLE").Command().OnWrite(Control);
-            Define(0x04, "FSTAT", "RXFULL:0-3 RXEMPTY:8-11 TXFULL:16-19 TXEMPTY:24-27").Status(ReadFifoStatus);
+            Define(0x04, "FSTAT", "RXFULL:0-3 RXEMPTY:8-11 TXFULL:16-19 TXEMPTY:24-27")
+                .Status(() => this.pins.Now < freshStatusCycle ? staleStatus : ReadFifoStatus());
             Define(0x08, "FDEBUG", "RXSTALL:0-3 RXUNDER:8-11 TXOVER:16-19 TXSTALL:24-27").Command().OnRead(() => engine.FifoErrors).OnWrite(bits =>
             {
                 engine.FifoErrors &= ~bits;
@@ -76,6 +82,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
         {
             engine.Reset();
             Array.ForEach(configurers, configure => configure());
+            freshStatusCycle = 0;
         }
 
         private protected override void CatchUp() => pins.CatchUp();
@@ -108,7 +115,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             Register shifting = Define(offset + 0x08, $"SM{number}_SHIFTCTRL",
                 "AUTOPUSH:16 AUTOPULL IN_SHIFTDIR OUT_SHIFTDIR PUSH_THRESH:20-24 PULL_THRESH:25-29 FJOIN_TX FJOIN_RX", 0xC0000);
             Define(offset + 0x0C, $"SM{number}_ADDR", ":0-4").Status(() => machine.Pc);
-            Define(offset + 0x10, $"SM{number}_INSTR", ":0-15").Command().OnRead(() => engine.Memory[machine.Pc].Word).OnWrite(word => engine.Force(machine, new PioInstruction(word)));
+            Define(offset + 0x10, $"SM{number}_INSTR", ":0-15").Command().OnRead(() => engine.Memory[machine.Pc].Word).OnWrite(word => Force(machine, word));
             Register mapping = Define(offset + 0x14, $"SM{number}_PINCTRL",
                 "OUT_BASE:0-4 SET_BASE:5-9 SIDESET_BASE:10-14 IN_BASE:15-19 OUT_COUNT:20-25 SET_COUNT:26-28 SIDESET_COUNT:29-31", 0x14000000);
             foreach (Register register in new[] { divider, execution, shifting, mapping })
@@ -123,6 +130,12 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 machine.Configure(new PioSettings(divider, execution, shifting, mapping));
                 engine.Reconfigure();
             }
+        }
+
+        private void Force(StateMachine machine, uint word)
+        {
+            engine.Force(machine, new PioInstruction(word));
+            (staleStatus, freshStatusCycle) = (ReadFifoStatus(), pins.Now + StaleStatusCycles + 1);
         }
 
         private void Control(uint value)

@@ -155,11 +155,3 @@ def test_wires_make_one_net_in_which_a_driver_beats_the_pulls(chip):
     assert chip.read("SIO GPIO_IN") == 0
     drive(chip, 1 << 2)
     assert chip.read("SIO GPIO_IN") == 0b111 << 10 | 1 << 2
-
-
-@pytest.mark.usefixtures("outputs")
-def test_a_short_circuit_stops_the_run(chip):
-    chip.wire(2, 29)
-    drive(chip, 1 << 29)
-    with pytest.raises(StoppedError, match="GPIO29 drives a wire high while GPIO2 drives it low"):
-        chip.read("SIO GPIO_IN")

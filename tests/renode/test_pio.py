@@ -150,6 +150,11 @@ def test_a_forced_instruction_ignores_the_divider_and_may_stall(chip):
     assert (chip.read("PIO0 IRQ"), chip.read("PIO0 SM0_EXECCTRL.EXEC_STALLED")) == (0, 0)
 
 
+def test_fstat_shows_a_forced_instruction_only_to_the_second_load_after_it(chip):
+    chip.write("PIO0 SM0_INSTR", push())
+    assert [status >> 8 & 1 for (status,) in chip.sample(2, "PIO0 FSTAT", every=2)] == [1, 0]
+
+
 def test_a_restart_ends_a_delay_and_clears_the_isr_but_not_x(chip):
     pio.load(chip, set_(X, 5), in_(X, 32) | delay(31), push(), in_(X, 32), push() | delay(31))
     pio.start(chip)

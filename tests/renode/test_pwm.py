@@ -82,14 +82,24 @@ def test_a_pin_that_is_not_the_slices_is_not_its_input(chip):
 
 @pytest.mark.parametrize(("field", "moved"), [("PH_ADV", 1), ("PH_RET", -1)])
 def test_the_phase_moves_by_one_count(chip, field, moved):
-    with pytest.raises(StoppedError, match="moving the phase of a slice that is stopped"):
-        chip.set("PWM CH0_CSR", **{field: 1})
     for number in (0, 1):
         chip.set(f"PWM CH{number}_DIV", INT=2)
     chip.write("PWM EN", 0b11)
     chip.set("PWM CH0_CSR", **{field: 1})
     ((shifted, plain),) = chip.sample(1, "PWM CH0_CTR", "PWM CH1_CTR", every=100)
     assert shifted - plain == moved
+
+
+def test_a_stopped_slice_keeps_its_outputs_until_it_is_advanced(chip):
+    chip.select(PWM, 0)
+    chip.write("PWM CH0_CC", 2)
+    levels = chip.waveform(0, 1)
+    for _ in range(2):
+        chip.set("PWM CH0_CSR", PH_ADV=1)
+        levels += chip.waveform(0, 1)
+    assert levels == "010"
+    with pytest.raises(StoppedError, match="retarding a slice that is stopped"):
+        chip.set("PWM CH0_CSR", PH_RET=1)
 
 
 def test_stopping_the_clock_of_a_running_slice_is_refused(chip):

@@ -63,7 +63,7 @@ PARTLY_KEPT = {"XOSC CTRL.FREQ_RANGE": 0, "PPB MPU_RASR.ATTRS": 0x17070000}
 # An SPI's prescaler is even. An I2C's SPEED cannot be one bit away from its reset value, which is "fast".
 PARTLY_KEPT |= {f"SPI{number} SSPCPSR.CPSDVSR": 0xFE for number in (0, 1)}
 PARTLY_KEPT |= {f"I2C{number} IC_CON.SPEED": 0 for number in (0, 1)}
-NEEDS_RUNNING = {"PH_RET", "PH_ADV"}  # of a PWM slice; test_pwm.py has these
+NEEDS_RUNNING = {"PH_RET"}  # of a PWM slice; test_pwm.py has it
 NEEDS_FIRST = {
     "PPB MPU_RASR.ENABLE": ("PPB MPU_RASR", 7 << 1),
     "WATCHDOG CTRL.ENABLE": ("WATCHDOG LOAD", 1000),

@@ -71,10 +71,18 @@ def test_wires_and_voltages_reach_the_program_and_its_pins_and_uart1_are_recorde
 
 def test_a_recording_ends_at_its_limit_with_a_warning_and_the_run_goes_on(assemble, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "RECORDING_BYTES", limits.Limit(0, 5000))
-    result = pqpico.execute(assemble(PROGRAM), vcd=tmp_path / "pins.vcd", adc={0: 0, 1: 3.3})
+    result = pqpico.execute(assemble(PROGRAM), vcd=tmp_path / "pins.vcd", adc={0: 0, 1: 3.3}, max_cycles=10**18)
     assert (result.ended, result.error) == ("breakpoint", None)
     assert "reached its limit of 5000 bytes" in result.warnings[0]
     assert 4000 < (tmp_path / "pins.vcd").stat().st_size <= 5000
+
+
+def test_the_recording_outlives_the_program_and_a_short_circuit_is_reported_once(assemble, tmp_path):
+    result = pqpico.execute(assemble(PROGRAM), vcd=tmp_path / "pins.vcd", wire="2-4", max_cycles=1_200_000)
+    assert result.time_us < 11_000
+    assert int((tmp_path / "pins.vcd").read_text().rpartition("#")[2]) == pytest.approx(100e6, rel=0.001)
+    [warning] = result.warnings
+    assert "GPIO4 drove a wire high while GPIO2 drove it low" in warning
 
 
 @pytest.mark.parametrize(
