@@ -19,6 +19,7 @@
     .equ OLD_VALUE, 77
     .equ NEW_VALUE, 55
     .equ SLEEP_US, 20
+    .equ MOST_POLLS, 255
 
 /* Leaves in \register the address of the place that the input at r4 has at this offset. */
     .macro place register, offset
@@ -53,7 +54,7 @@
     .endm
 
 /* The output is four words: the cycles on core 0 and on core 1, the contested accesses to SRAM0,
- * and the value that core 0 loaded. */
+ * and the value that core 0 loaded. All are zero on an emulator that has no core 1. */
     operation race
     push {r4-r7, lr}
     ldr r4, [r0, #FIRST_INPUT]
@@ -69,6 +70,14 @@
 
     /* Launch core 1 as datasheet 2.8.2 says, and wait until it is ready. */
     bl reset_core_1
+    cmp r0, #0
+    beq 1f
+    movs r0, #0
+    .rept 4
+    stm r5!, {r0}
+    .endr
+    end
+1:
     .irp word, 0, 1, SRAM_BASE, SRAM_END, core_1
     ldr r0, =\word
     bl send
@@ -151,18 +160,27 @@
     bne 1b
     bx lr
 
-/* Leaves core 1 waiting in the boot ROM, and nothing in the FIFO from it. */
+/* Leaves core 1 waiting in the boot ROM, and nothing in the FIFO from it. Returns in r0 the zero by
+ * which the boot ROM says that it is there, or else something other than zero. */
     callee reset_core_1
+    movs r3, #MOST_POLLS
     poke PSM_BASE + PSM_FRCE_OFF_OFFSET + REG_ALIAS_SET_BITS, PSM_FRCE_OFF_PROC1_BITS
     ldr r1, [r0] /* so that the reset has taken hold */
     ldr r2, =SIO_BASE
     b 2f
-1:  ldr r0, [r2, #SIO_FIFO_RD_OFFSET]
+1:  subs r3, #1
+    beq 4f
+    ldr r1, [r2, #SIO_FIFO_RD_OFFSET]
 2:  ldr r1, [r2, #SIO_FIFO_ST_OFFSET]
     lsrs r1, #SIO_FIFO_ST_VLD_LSB + 1
     bcs 1b
     poke PSM_BASE + PSM_FRCE_OFF_OFFSET + REG_ALIAS_CLR_BITS, PSM_FRCE_OFF_PROC1_BITS
-    b receive /* the zero by which the boot ROM says that it is there */
+3:  ldr r1, [r2, #SIO_FIFO_ST_OFFSET]
+    lsrs r1, #SIO_FIFO_ST_VLD_LSB + 1
+    bcs receive
+    subs r3, #1
+    bne 3b
+4:  bx lr
 
     callee send
     ldr r2, =SIO_BASE

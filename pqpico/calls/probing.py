@@ -116,6 +116,8 @@ def _run_race(target: Target, race: silicon.Race) -> dict[str, int]:
         code = 2 * _BANK_STRIDE + core * _BANK_BYTES // 2 if race.shares_code_bank else own_bank
         words += [get_args(silicon.Routine).index(routine), code, 0 if race.shares_data else own_bank + _BANK_BYTES - 4]
     readings = _call_on(target, RACE, {"words": struct.pack("<7I", *words)}).outputs["readings"]
+    if not any(readings):  # an emulator with no core 1
+        return {}
     *figures, loaded = struct.unpack("<4I", readings)
     return dict(zip(silicon.RACE_PARTS, (*figures, int(loaded == _NEW_VALUE)), strict=True))
 

@@ -14,10 +14,11 @@ from tests.support import image_of, timed_request
 pytestmark = pytest.mark.xdist_group("whole calls")
 
 # RSA's private operations would take the interpreter minutes. They run the same code as `encrypt`.
-# The further implementations of a scheme are compared at one parameter set.
+# The further implementations of a scheme are compared at one parameter set. `make test` runs a sample.
 EVERYTHING = catalog.load()
+SAMPLE = ("ml-kem:clean", "ml-kem:m0plus", "ml-dsa:clean", "ml-dsa:m0plus", "ecdsa:mbedtls", "aes-gcm:mbedtls")
 OPERATIONS = [
-    (str(item), name)
+    pytest.param(str(item), name, marks=() if f"{item.scheme.family}:{item.name}" in SAMPLE else pytest.mark.long)
     for item in EVERYTHING
     if item.manifest.reference or item is next(other for other in EVERYTHING if other.folder == item.folder)
     for name, operation in item.scheme.operations.items()
