@@ -32,7 +32,7 @@ from tests.support import COMMAND, image_of, pqpico, pqpico_json, record_of, row
 
 pytestmark = pytest.mark.xdist_group("hw")
 
-IN_THE_TIMED_CALLS = 41 + 28 + 14 + 10  # the probes, the silicon suite, the checks, and some timed calls
+IN_THE_TIMED_CALLS = 41 + 37 + 14 + 10  # the probes, the silicon suite, the checks, and some timed calls
 
 # Hands the file to the cable, and waits until it has been flashed.
 FLASHER = """\

@@ -10,6 +10,7 @@
 #define UARTDR REGISTER(0x40034000)
 #define UARTFR REGISTER(0x40034018)
 #define UARTIBRD REGISTER(0x40034024)
+#define UARTLCR_H REGISTER(0x4003402c)
 #define UARTCR REGISTER(0x40034030)
 
 static uint32_t random_state = 1, comparisons, failures;
@@ -27,13 +28,14 @@ void start_uart(void) {
     CLK_PERI_CTRL = 1 << 11;
     RESETS_CLEAR = 1 << 22;
     UARTIBRD = 1;
+    UARTLCR_H = 3 << 5; /* 8 bits. Only this write puts the divisor into effect. */
     UARTCR = 1 << 8 | 1;
 }
 
 static void put(char character) {
-    while (UARTFR & 1 << 5) {
-    }
     UARTDR = (uint8_t)character;
+    while (UARTFR & 1 << 3) { /* BUSY */
+    }
 }
 
 static void print(const char *text) {
