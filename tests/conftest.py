@@ -1,3 +1,4 @@
+import logging
 import subprocess
 import sys
 from pathlib import Path
@@ -26,6 +27,31 @@ PRELUDE = """
 \\name:
     .endm
 """
+
+
+# What `make check` runs, besides tests that are marked quick. None of these builds a scheme's image.
+QUICK = (
+    *(f"analysis/test_{name}" for name in ("compare", "export", "fit", "import", "losses", "stats")),
+    *(f"renode/test_{name}" for name in ("golden", "registers", "peripherals", "uart", "pins", "pio.py", "dma.py")),
+    *("protocol/", "test_layers", "test_released"),
+)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.nodeid.removeprefix("tests/").startswith(QUICK) and not item.get_closest_marker("long"):
+            item.add_marker("quick")
+
+
+@pytest.fixture(autouse=True)
+def _restore_logging():
+    """A command that runs in this process sends the log to the terminal, which must not outlast its test."""
+    log = logging.getLogger("pqpico")
+    handlers, level, propagates = list(log.handlers), log.level, log.propagate
+    yield
+    log.handlers, log.propagate = handlers, propagates
+    log.setLevel(level)
 
 
 @pytest.fixture(scope="module")

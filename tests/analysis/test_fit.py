@@ -49,8 +49,8 @@ def run(tmp_path_factory):
 def ask(run):
     table = costs.of_run(run)
 
-    def ask(*needs, **limits):
-        return fit.answers([needs.with_need(table, need) for need in needs], Device(**limits), table)
+    def ask(*wanted, **limits):
+        return fit.answers([needs.with_need(table, need) for need in wanted], Device(**limits), table)
 
     return ask
 

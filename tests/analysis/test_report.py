@@ -155,7 +155,7 @@ def test_a_boards_error_is_split_into_core_and_cache(show):
     page = show("a board", width=390)
     assert "Simulation is 0.79% from the board" in page.locator("header").inner_text()
     row = saved(page, "errors")[0]
-    assert (row["From misses"], row["From the core"]) == (str(-100 * 48), str(-10_000 + 100 * 48))
+    assert (row["From misses"], row["From the core"]) == (str(-100 * 50), str(-10_000 + 100 * 50))
 
 
 @pytest.mark.parametrize(

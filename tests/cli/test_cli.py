@@ -32,7 +32,7 @@ def test_list_gives_lengths_and_encodings():
         ("sim --clock 199", "The nearest is --clock"),
         ("sim --stack lots", "'lots' is not a size"),
         ("sim --stack 1M", "less than 256K"),
-        ("sim --opt O9", "Choose from: O2, O3, Os"),
+        ("sim --opt O9", "Choose from: O1, O2, O3, Os, Oz"),
         ("sim --multiplier 2", "either 1 or 32"),
         ("sim --timeout 2h", "is not a time"),
         ("sim --runs 0", "--runs"),

@@ -12,7 +12,7 @@ from unicorn import arm_const
 from pqpico import tools
 from pqpico.simulator import platform
 from pqpico.sources import renode
-from tests.support import TESTS
+from tests.support import STANDALONE_MODEL, TESTS
 
 pytestmark = pytest.mark.xdist_group("instructions")
 
@@ -77,7 +77,7 @@ def ours(tmp_path_factory):
     folder, tool = tmp_path_factory.mktemp("driver"), renode.locate()
     if tool.prefix is None:
         pytest.skip("RENODE_PATH names a Renode that has no C# compiler beside it")
-    standalone = [path for path in platform.sources() if path.parent.name not in ("peripherals", "platform")]
+    standalone = [path for path in platform.sources() if path.parent.name in STANDALONE_MODEL]
     platform.compile_csharp(tool, [*standalone, TESTS / "renode/drivers/Driver.cs"], folder / "driver.dll", "exe")
     runtime = {"rollForward": "Major", "framework": {"name": "Microsoft.NETCore.App", "version": "8.0.0"}}
     (folder / "driver.runtimeconfig.json").write_text(json.dumps({"runtimeOptions": runtime}))

@@ -5,7 +5,7 @@ import pytest
 from pqpico import tools
 from pqpico.simulator import platform
 from pqpico.sources import renode
-from tests.support import ROOT
+from tests.support import ROOT, STANDALONE_MODEL
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def compile_with(tmp_path):
         pytest.skip("RENODE_PATH names a Renode that has no C# compiler beside it")
 
     def compile_with(edits):
-        files = {path.name: path for path in platform.sources() if path.parent.name not in ("peripherals", "platform")}
+        files = {path.name: path for path in platform.sources() if path.parent.name in STANDALONE_MODEL}
         for name, (old, new) in edits.items():
             assert old in files[name].read_text()
             (tmp_path / name).write_text(files[name].read_text().replace(old, new, 1))
