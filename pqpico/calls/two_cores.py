@@ -4,7 +4,7 @@ from dilithium_py.ml_dsa import ML_DSA_65
 
 from pqpico import resources
 from pqpico.build.builder import build
-from pqpico.calls.calling import request_of
+from pqpico.calls.calling import make_call, request_of
 from pqpico.calls.probing import harness_scheme
 from pqpico.catalog.manifest import Manifest
 from pqpico.catalog.model import Field, Implementation, Operation
@@ -36,7 +36,7 @@ def build_image() -> Image:
 
 def make_keys(target: Target) -> tuple[int, list[bytes]]:
     """The cycles in which both cores made a key, and the two public keys."""
-    call = target.call(request_of(_KEYGEN, _SEEDS, target.image.record))
+    call = make_call(target, request_of(_KEYGEN, _SEEDS, target.image.record), "two keys").call
     if call.cycles is None:
         raise CheckError("The two cores' keys were not timed.")
     return call.cycles, list(call.outputs.values())

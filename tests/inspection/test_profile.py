@@ -236,7 +236,7 @@ def test_exec_shows_the_difference_from_a_saved_profile(simulator, assemble, tmp
 def test_what_is_not_a_profile_or_a_place_for_one_is_refused(encaps, tmp_path):
     for content in ("", "[]", encaps[0].model_dump_json()[:-99], encaps[0].model_dump_json().replace("[[-1,", "[[5,")):
         (tmp_path / "bad.json").write_text(content)
-        with pytest.raises(InputError, match=r"bad\.json is not a"):
+        with pytest.raises(InputError, match=r"bad\.json is (not a|damaged at line 1)"):
             Profile.read(tmp_path / "bad.json")
     assert "not a run folder" in pqpico("profile", "ml-kem-512", "keygen", "--save", TESTS, expect=2).stderr
 
