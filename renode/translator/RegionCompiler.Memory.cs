@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using System.Linq;
 using System.Numerics;
@@ -22,7 +23,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
             if (core.Parameters.EvictsLeastRecentlyUsed)
             {
                 // Under LRU a hit changes the cache too.
-                il.Op(Emitter.Helpers).Constant(address).Constant(0).Constant(endsInCycles)
+                il.Op(Emitter.Helpers).Constant(address).Constant(1).Constant(1).Constant(endsInCycles)
                     .CallHelper(nameof(RegionHelpers.Read)).Op(Pop);
                 return;
             }
@@ -47,16 +48,8 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 return;
             }
 
-            uint alignmentMask = (uint)bytes - 1;
-            Label loaded = il.NewLabel(), handover = HandOver();
-            Label elsewhere = i.Rn == Instruction.Sp ? handover : RarePath(() =>
-            {
-                il.Op(Emitter.Helpers).Get(a).Op(Add, MemoryMap.SramBase).Constant(alignmentMask);
-                (recording == null ? il.Constant(endsInCycles).CallHelper(nameof(RegionHelpers.Read)) : il.CallHelper(nameof(RegionHelpers.Locate))).Put(host);
-                il.Get(host).Branch(Brfalse, handover);
-                il.Get(host).Op(load).Put(result).Branch(Br, loaded);
-            });
-
+            Label loaded = il.NewLabel();
+            Label elsewhere = ReadElsewhere(i, bytes, reads: 1, () => il.Get(host).Op(load).Put(result).Branch(Br, loaded));
             Read(i.Rn);
             ReadOperand(i).Op(Add);
             EmitSramOffset(bytes, bytes, elsewhere);
@@ -81,18 +74,21 @@ namespace Antmicro.Renode.Peripherals.RP2040
         public void EmitLoadMultiple(Instruction i)
         {
             uint bytes = 4 * (uint)i.ListLength;
+            Label located = il.NewLabel();
             Read(i.Rn);
-            EmitSramOffset(4, (int)bytes, HandOver());
+            EmitSramOffset(4, (int)bytes, ReadElsewhere(i, 4, i.ListLength, () => il.Branch(Br, located)));
+            il.Op(Emitter.Sram).Index(a).Put(host);
+            il.Mark(located);
             if (i.Lists(Instruction.Pc))
             {
-                il.Op(Emitter.Sram).Index(a).Offset(bytes - 4).Op(Ldind_U4).Put(target);
+                il.Get(host).Offset(bytes - 4).Op(Ldind_U4).Put(target);
                 EmitInterworkCheck();
             }
 
             Commit(i);
             foreach ((int register, int offset) in Listed(i))
             {
-                il.Store(Emitter.Register(register), e => e.Op(Emitter.Sram).Index(a).Offset(offset).Op(Ldind_U4));
+                il.Store(Emitter.Register(register), e => e.Get(host).Offset(offset).Op(Ldind_U4));
             }
             if (!i.Lists(i.Rn))
             {
@@ -114,6 +110,23 @@ namespace Antmicro.Renode.Peripherals.RP2040
                 il.Op(Emitter.Sram).Index(a).Offset(offset).Load(Emitter.Register(register)).Op(Stind_I4);
             }
             EmitWriteBack(i, below ? 0 : bytes);
+        }
+
+        /// <summary>
+        /// The rare path of a load whose offset, in the local <c>a</c>, is not SRAM's. For flash or ROM it pays for the reads,
+        /// points the local <c>host</c> at them, and goes on with <paramref name="then"/>. Anything else is handed over.
+        /// </summary>
+        private Label ReadElsewhere(Instruction i, int bytesEach, int reads, Action then)
+        {
+            Label handover = HandOver();
+            uint endsInCycles = tally.Cycles + InstructionTiming.LoadCycles;
+            return i.Rn == Instruction.Sp ? handover : RarePath(() =>
+            {
+                il.Op(Emitter.Helpers).Get(a).Op(Add, MemoryMap.SramBase).Constant((uint)bytesEach).Constant((uint)reads);
+                (recording == null ? il.Constant(endsInCycles).CallHelper(nameof(RegionHelpers.Read)) : il.CallHelper(nameof(RegionHelpers.Locate))).Put(host);
+                il.Get(host).Branch(Brfalse, handover);
+                then();
+            });
         }
 
         /// <summary>The registers in an instruction's list, other than the PC, each with its offset from the first.</summary>

@@ -157,8 +157,9 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         /// <summary>The block's cost if every fetch and every load were to miss.</summary>
         private uint MostCycles(BasicBlock block) => InstructionTiming.TakenBranchExtraCycles + MostMissCycles
-            + (uint)block.Instructions.Sum(item =>
-                item.Instruction.Cycles(core.Parameters) + (item.Instruction.Definition.Translation.MayReadFlash ? 2 : 1) * MostMissCycles);
+            + (uint)block.Instructions.Sum(item => item.Instruction.Cycles(core.Parameters) + (1 + MostFlashReads(item.Instruction)) * MostMissCycles);
+
+        private static uint MostFlashReads(Instruction i) => i.Definition.Translation.MayReadFlash ? i.Definition.Cost.WordsOf(i) : 0;
 
         private void EmitLink(Instruction i)
         {

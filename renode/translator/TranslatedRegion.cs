@@ -79,25 +79,26 @@ namespace Antmicro.Renode.Peripherals.RP2040
         [MethodImpl(MethodImplOptions.NoInlining)]
         public void FollowSecrets(uint pc, long instruction) => leakFinder!.Before(pc, Unsafe.As<long, Instruction>(ref instruction));
 
-        /// <summary>Locates an aligned read of flash or ROM. Null for any other read.</summary>
+        /// <summary>Locates consecutive aligned reads of flash or ROM. Null for any others.</summary>
         [MethodImpl(MethodImplOptions.NoInlining)]
-        public byte* Locate(uint address, uint alignmentMask) => IsPlain(address, alignmentMask) ? map.Locate(address) : null;
+        public byte* Locate(uint address, uint bytesEach, uint reads) => ArePlain(address, bytesEach, reads) ? map.Locate(address) : null;
 
-        /// <summary>As <see cref="Locate"/>, and charges for the read.</summary>
+        /// <summary>As <see cref="Locate"/>, and charges for the reads, which end one cycle after another.</summary>
         [MethodImpl(MethodImplOptions.NoInlining)]
-        public byte* Read(uint address, uint alignmentMask, int endsInCycles)
+        public byte* Read(uint address, uint bytesEach, uint reads, int endsInCycles)
         {
-            if (!IsPlain(address, alignmentMask))
+            if (!ArePlain(address, bytesEach, reads))
             {
                 return null;
             }
-            if (MemoryMap.IsFlash(address))
+            for (uint read = 0; read < reads && MemoryMap.IsFlash(address); read++)
             {
-                bus.Charge(core, address, Access.Read, endsInCycles);
+                bus.Charge(core, address + read * bytesEach, Access.Read, endsInCycles + (int)read);
             }
             return map.Locate(address);
         }
 
-        private static bool IsPlain(uint address, uint alignmentMask) => (address & alignmentMask) == 0 && MemoryMap.IsMemory(address);
+        private static bool ArePlain(uint address, uint bytesEach, uint reads) =>
+            (address & (bytesEach - 1)) == 0 && MemoryMap.IsMemory(address) && MemoryMap.IsMemory(address + (reads - 1) * bytesEach);
     }
 }

@@ -14,7 +14,7 @@ namespace Antmicro.Renode.Peripherals.RP2040
 
         public static readonly Translation Nothing = new((compiler, i, _) => compiler.Commit(i));
         public static readonly Translation Link = new((compiler, i, _) => compiler.EmitCall(i));
-        public static readonly Translation LoadMultiple = new((compiler, i, _) => compiler.EmitLoadMultiple(i));
+        public static readonly Translation LoadMultiple = new((compiler, i, _) => compiler.EmitLoadMultiple(i)) { MayReadFlash = true };
 
         private Translation(Emission emit) => Emit = emit;
 

@@ -17,6 +17,7 @@ from tests.support import STANDALONE_MODEL, TESTS
 pytestmark = pytest.mark.xdist_group("instructions")
 
 CODE, SRAM, WINDOW_BYTES = 0x1000_1000, 0x2000_0000, 2048
+FLASH_END, ROM_END = 0x1020_0000, 0x4000
 BREAKPOINT = b"\x00\xbe"
 WINDOW = random.Random(0).randbytes(WINDOW_BYTES)
 WEIGHTS = np.arange(1, WINDOW_BYTES // 2, 2, dtype=np.uint32)
@@ -202,6 +203,14 @@ def test_the_translator_agrees_on_every_encoding(ours):
     assert_same_counts_and_state(ours, narrow_cases() + wide_cases()[:2400])
 
 
+@pytest.mark.parametrize("replacement", ["random", "lru"])
+def test_the_translator_agrees_on_lists_read_from_flash_and_rom(ours, replacement):
+    """Among the lists are those that run off a memory's end, are unaligned, or go past the cache."""
+    bases = (CODE - 8, CODE + 0x2000, CODE + 0x2004, CODE + 2, CODE + 0x300_0000, FLASH_END - 8, 0x100, ROM_END - 8)
+    starts = [[base] * 13 + [SRAM + 1024, 0, 0] for base in bases]
+    assert_same_counts_and_state(ours, [(halfwords(code), starts) for code in range(0xC801, 0xD000, 3)], replacement)
+
+
 @pytest.mark.parametrize(
     ("other", "replacement"), [("Translated", "random"), ("Translated", "lru"), ("InTurns", "random")]
 )
@@ -218,6 +227,7 @@ def test_each_way_of_running_a_core_agrees_on_random_programs(ours, other, repla
                 *[rng.randrange(0x4000, 0x4400) & ~7 | low] * 4,
                 rng.choice((0x6000, 0x6800, 0x7000, 0x7800, 0x8000, 0x8800)) | rng.randrange(32) << 6 | 7 << 3 | low,
                 0x6800 | rng.randrange(32) << 6 | rng.choice((5, 6)) << 3 | low,
+                0xC800 | rng.choice((5, 6)) << 8 | rng.randrange(1, 32),
                 0x4800 | low << 8 | rng.randrange(8),
                 0xD000 | rng.randrange(14) << 8 | rng.randrange(4),
                 rng.choice((0xB400, 0xBC00)) | rng.randrange(1, 32),
