@@ -6,7 +6,6 @@ import hashlib
 import itertools
 
 import pytest
-from dilithium_py.ml_dsa import ML_DSA_44
 
 from pqpico import catalog
 from pqpico.oracles import oracle_for
@@ -22,8 +21,8 @@ PIECE_BYTES = (1, 7, 136, 1000, 9000)
 # In the order of their OIDs, from 2.16.840.1.101.3.4.2.1.
 HASHES = ("SHA2-256", "SHA2-384", "SHA2-512", "SHA2-224", "SHA2-512/224", "SHA2-512/256")
 HASHES += ("SHA3-224", "SHA3-256", "SHA3-384", "SHA3-512", "SHAKE-128", "SHAKE-256")
-UNVERIFIABLE = 16
-"""The one case of sigGen whose published signature does not verify, for us or for dilithium-py."""
+MISPRINTED = 16
+"""In our copy of sigGen, this case's message begins with 4E. Its signature is of the message that begins with 3E."""
 
 RUNS = [
     *(pytest.param("host", level, 1, marks=() if level == 65 else pytest.mark.long) for level in (44, 65, 87)),
@@ -40,7 +39,13 @@ def renode(simulator):
 
 def acvp(kind, level):
     file = f"tests/ACVP_Vectors/ML-DSA-{kind}-FIPS204/internalProjection.json"
-    return list(vector_tests(FULL_ML_DSA_VECTORS, file, parameterSet=f"ML-DSA-{level}"))
+    tests = vector_tests(FULL_ML_DSA_VECTORS, file, parameterSet=f"ML-DSA-{level}")
+    return [corrected(test) if (kind, test["tcId"]) == ("sigGen", MISPRINTED) else test for test in tests]
+
+
+def corrected(test):
+    assert test["message"].startswith("4E")
+    return test | {"message": "3E" + test["message"][2:]}
 
 
 def digest(name, message):
@@ -68,20 +73,10 @@ def way_of(test):
 def test_it_makes_nists_signatures_in_every_group(library, level, step):
     tests = acvp("sigGen", level)
     assert len(tests) == 120
-    for test, form in itertools.product([test for test in tests if test["tcId"] != UNVERIFIABLE][::step], FORMS):
+    for test, form in itertools.product(tests[::step], FORMS):
         (way, before, last), given = way_of(test), unhex({"rnd": ""} | test, sk="sk", sig="signature", rnd="rnd")
         sign, sig = getattr(library, f"ml_dsa_{level}_sign_{way}{form}"), room(len(given["sig"]))
         assert (sign(sig, *before, given["sk"], given["rnd"] or None, *last), sig) == (OK, given["sig"]), test["tcId"]
-
-
-def test_the_case_that_is_left_out_is_wrong_for_dilithium_py_too_and_we_sign_as_that_does(library):
-    (test,) = [test for test in acvp("sigGen", 44) if test["tcId"] == UNVERIFIABLE]
-    given, (_, before, _), sig = unhex(test, pk="pk", sk="sk", ctx="context", sig="signature"), way_of(test), room(2420)
-    oid = bytes.fromhex("0609608648016503040206")  # of SHA-512/256
-    formatted = bytes([1, len(given["ctx"])]) + given["ctx"] + oid + before[1]
-    assert not ML_DSA_44._verify_internal(given["pk"], formatted, given["sig"])
-    assert library.ml_dsa_44_sign_hash(sig, *before, given["sk"], None) == OK
-    assert sig == ML_DSA_44._sign_internal(given["sk"], formatted, bytes(32))
 
 
 @each_run
