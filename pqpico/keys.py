@@ -7,12 +7,12 @@ from typing import Any
 
 from Crypto.IO import PEM
 from Crypto.PublicKey import MLDSA, MLKEM, SLHDSA
-from Crypto.Util.asn1 import DerObjectId, DerSequence
+from Crypto.Util.asn1 import DerBitString, DerObjectId, DerSequence
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, rsa, x25519
 
-from pqpico import limits
+from pqpico import limits, lms_keys
 from pqpico.errors import InputError
 from pqpico.files import decode_text, read_input
 
@@ -23,6 +23,8 @@ _MODULES: dict[str, Any] = {
     **{f"{_NIST}.3.{arc}": SLHDSA for arc in range(20, 32)},
 }
 """By the OIDs of NIST's Computer Security Objects Register."""
+_HSS = "1.2.840.113549.1.9.16.3.17"
+"""RFC 9802."""
 
 _SETS: dict[str, tuple[Any, Any]] = {
     item.value.lower(): (module, item)
@@ -45,7 +47,8 @@ class Key:
     sk: bytes | None = field(repr=False)
     """Expanded. Both keys are encoded as the scheme's operations take them."""
     native: Any = field(default=None, repr=False)
-    """PyCryptodome's object, for a post-quantum key."""
+    """PyCryptodome's object, for a key of ML-KEM, ML-DSA or SLH-DSA."""
+    lms: lms_keys.LmsKey | None = field(default=None, repr=False)
 
     def suits(self, scheme: str) -> bool:
         return f"-{self.algorithm}-" in f"-{scheme}-"
@@ -70,7 +73,9 @@ def is_private(data: bytes) -> bool:
 
 
 def read(path: Path) -> Key:
-    return parse(read_input(path), path)
+    """Signers of LMS and HSS write a public key as its bare bytes, so those are taken too."""
+    data = read_input(path)
+    return _lms(data, path) if lms_keys.is_meant(data) else parse(data, path)
 
 
 def parse(data: bytes, path: Path) -> Key:
@@ -83,8 +88,11 @@ def parse(data: bytes, path: Path) -> Key:
         algorithm = items[1] if isinstance(items[0], int) else items[0]
         if isinstance(algorithm, bytes) and algorithm.startswith(_DER_SEQUENCE):
             identifier: Any = DerSequence().decode(algorithm)
-            if module := _MODULES.get(DerObjectId().decode(identifier[0]).value):
-                return _post_quantum(module.import_key(der))
+            oid = DerObjectId().decode(identifier[0]).value
+            if oid in _MODULES:
+                return _post_quantum(_MODULES[oid].import_key(der))
+            if oid == _HSS and not _is_private_der(der):
+                return _lms(DerBitString().decode(items[1]).value, path)
         return _classical(der, path)
     except (ValueError, TypeError, IndexError) as error:
         raise InputError(f"{path} is damaged, or is not a key: {str(error).rstrip('.')}.") from error
@@ -138,6 +146,14 @@ def looks_like_base64(text: str) -> bool:
 def _post_quantum(key: Any) -> Key:
     pk, sk = ("ek", "expanded_dk") if isinstance(key, MLKEM.MLKEMKey) else ("pk", "sk")
     return Key(key.param_set.value.lower(), getattr(key, pk), getattr(key, sk) if key.has_private() else None, key)
+
+
+def _lms(pk: bytes, path: Path) -> Key:
+    try:
+        key = lms_keys.LmsKey(pk)
+    except ValueError as error:
+        raise InputError(f"{path} is not a public key of LMS or HSS that we take: {error}.") from error
+    return Key(key.algorithm, pk, None, lms=key)
 
 
 def _classical(der: bytes, path: Path) -> Key:

@@ -14,9 +14,13 @@ from pqpico.catalog.selection import squash
 from pqpico.errors import InputError, suggestion, unwritable
 from pqpico.files import save
 
+NO_LMS_SIGNING = "An LMS key has state, so pqpico neither makes one nor signs with one. See docs/m0plus.md."
+
 _FORMATS = ("pem", "der", "raw", "c")
 _FORMAT_OF_SUFFIX = {".pem": "pem", ".der": "der", ".bin": "raw", ".h": "c", ".c": "c"}
 _BYTES_A_LINE = 16
+_LMS_PRIVATE_SUFFIX = ".prv"
+"""Such a key has no standard encoding. pyhsslms and Cisco's hash-sigs both name its file so."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,7 @@ def keygen(scheme: str, *, out: AnyPath) -> KeyFiles:
     wanted = arguments.text("The scheme", scheme)
     name = next((name for name in keys.SCHEMES if squash(name) == squash(wanted)), None)
     if name is None and squash(wanted).startswith(("lms", "hss")):
-        raise InputError("An LMS key has state, so pqpico neither makes one nor signs with one. See docs/m0plus.md.")
+        raise InputError(NO_LMS_SIGNING)
     if name is None:
         raise InputError(f"keygen has no scheme {wanted!r}. {suggestion(wanted, keys.SCHEMES)}")
     stem = arguments.path("--out", out)
@@ -84,7 +88,8 @@ def public_key(key: AnyPath, *, out: AnyPath, format: str | None = None, name: s
 
     found = keys.read(source)
     if chosen in ("pem", "der") and found.native is None:
-        raise InputError(f"{source} is a key of {found.algorithm}. `openssl pkey -pubout` writes its {chosen.upper()}.")
+        remedy = "Write it as .h or .bin" if found.lms else f"`openssl pkey -pubout` writes its {chosen.upper()}"
+        raise InputError(f"{source} is a key of {found.algorithm}. {remedy}.")
     if chosen in ("pem", "der"):
         content = found.native.public_key().export_key(format=chosen.upper())
     else:
@@ -105,7 +110,8 @@ def _c_array(key: keys.Key, name: str) -> str:
 def save_beside_keys(path: Path, content: str | bytes, *inputs: Path) -> None:
     """Saves a file, unless that would replace a private key or one of the command's own inputs."""
     if path.is_file():
-        if path.stat().st_size <= limits.KEY_FILE_BYTES.most and keys.is_private(path.read_bytes()):
+        is_small = path.stat().st_size <= limits.KEY_FILE_BYTES.most
+        if path.suffix.lower() == _LMS_PRIVATE_SUFFIX or (is_small and keys.is_private(path.read_bytes())):
             raise InputError(f"{path} holds a private key, which is never overwritten. Choose another --out.")
         if any(path.samefile(other) for other in inputs):
             raise InputError(f"--out is {path}, which is also an input. Choose another.")

@@ -1,4 +1,4 @@
-"""Signs and verifies a file on this computer, with ML-DSA or SLH-DSA."""
+"""Signs and verifies a file on this computer, with ML-DSA or SLH-DSA. With LMS and HSS it only verifies."""
 
 import logging
 import os
@@ -15,7 +15,7 @@ from pqpico.api import arguments
 from pqpico.api.arguments import AnyPath
 from pqpico.api.failures import Judged, our_errors
 from pqpico.api.inputs import from_hex, hex_or_bytes
-from pqpico.api.key_files import save_beside_keys
+from pqpico.api.key_files import NO_LMS_SIGNING, save_beside_keys
 from pqpico.errors import InputError
 from pqpico.files import read_input
 
@@ -65,6 +65,8 @@ def sign(
     """Writes the bare signature of the file's bytes. It is hedged with the system's randomness, by default."""
     source, key_path = arguments.path("The file", file), arguments.path("--key", key)
     target, found = arguments.path("--out", out), keys.read(key_path)
+    if found.lms:
+        raise InputError(NO_LMS_SIGNING)
     signer = _signer(found, key_path, _context(context, context_hex), arguments.flag("--deterministic", deterministic))
     if found.sk is None:
         raise InputError(f"{key_path} is a public key. Signing needs the private one.")
@@ -88,7 +90,10 @@ def verify(
     """A bad signature is a result, whose `passed` is false. The signature's file holds its bytes, or their hex."""
     source, key_path = arguments.path("The file", file), arguments.path("--key", key)
     signature_path, found = arguments.path("--signature", signature), keys.read(key_path)
-    verifier = _signer(found, key_path, _context(context, context_hex))
+    given_context = _context(context, context_hex)
+    if found.lms and (given_context or pre_hash):
+        raise InputError(f"{key_path} is a key of {found.algorithm}, whose signatures have no context and no pre-hash.")
+    verifier = found.lms or _signer(found, key_path, given_context)
     message, given = (
         _message(source, pre_hash),
         hex_or_bytes("The signature", read_input(signature_path), signature_path),
@@ -99,7 +104,7 @@ def verify(
         return VerifyResult(
             found.algorithm,
             f"{signature_path} ({len(given):,} bytes) is not a signature of {source} by the {found.algorithm} key "
-            f"{key_path}, with this context and pre-hash.",
+            f"{key_path}{'' if found.lms else ', with this context and pre-hash'}.",
         )
     return VerifyResult(found.algorithm, None)
 

@@ -69,7 +69,7 @@ def sign(
 
 def verify(
     file: _File,
-    key: Annotated[Path, Option(metavar="STEM.pub.pem", help="The signer's key, in PEM or DER.")],
+    key: Annotated[Path, Option(metavar="STEM.pub.pem", help="The signer's key: PEM, DER, or bare LMS or HSS.")],
     signature: Annotated[Path, Option(metavar="SIG")],
     context: _Context = None,
     context_hex: _ContextHex = None,

@@ -1,9 +1,7 @@
 """The library's LMS and HSS, against published signatures and those of Russ Housley's pyhsslms."""
 
 import hashlib
-import importlib
 import itertools
-import os
 import random
 import re
 import shlex
@@ -11,6 +9,7 @@ import subprocess
 import sys
 
 import pytest
+from pyhsslms import pyhsslms
 
 from pqpico import catalog, resources
 from pqpico.oracles import oracle_for
@@ -23,35 +22,27 @@ OK, INVALID_SIGNATURE, UNSUPPORTED_KEY, NOT_STARTED = range(4)
 HEIGHTS, WIDTHS = (5, 10, 15, 20, 25), (1, 2, 4, 8)
 
 
-@pytest.fixture(scope="module")
-def theirs():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(vectors.PYHSSLMS.locate().path)
-        patch.setattr(sys, "dont_write_bytecode", True)
-        return importlib.import_module("pyhsslms.pyhsslms")
-
-
-def signed(theirs, message, height, width, leaf=0):
+def signed(message, height, width, leaf=0):
     """An LMS key and signature. A whole tree would take hours, so the nodes beside the leaf's path are random."""
     chance = random.Random(f"{height} {width} {leaf}")
     name, path = chance.randbytes(16), [chance.randbytes(32) for _ in range(height)]
-    tree, one_time = getattr(theirs, f"lms_sha256_m32_h{height}"), getattr(theirs, f"lmots_sha256_n32_w{width}")
-    key = theirs.LmotsPrivateKey(name, leaf.to_bytes(4), chance.randbytes(32), one_time)
+    tree, one_time = getattr(pyhsslms, f"lms_sha256_m32_h{height}"), getattr(pyhsslms, f"lmots_sha256_n32_w{width}")
+    key = pyhsslms.LmotsPrivateKey(name, leaf.to_bytes(4), chance.randbytes(32), one_time)
     number = 2**height + leaf
-    node = hashlib.sha256(name + number.to_bytes(4) + theirs.D_LEAF + key.publicKey().K).digest()
+    node = hashlib.sha256(name + number.to_bytes(4) + pyhsslms.D_LEAF + key.publicKey().K).digest()
     for sibling in path:
         children, number = sibling + node if number % 2 else node + sibling, number // 2
-        node = hashlib.sha256(name + number.to_bytes(4) + theirs.D_INTR + children).digest()
+        node = hashlib.sha256(name + number.to_bytes(4) + pyhsslms.D_INTR + children).digest()
     return tree + one_time + name + node, b"".join([leaf.to_bytes(4), key.sign(message), tree, *path])
 
 
-def signed_in_levels(theirs, message, *sets):
-    pk, sig = signed(theirs, message, *sets[-1])
+def signed_in_levels(message, *sets):
+    pk, sig = signed(message, *sets[-1])
     for parameters in reversed(sets[:-1]):
-        above, sig_of_pk = signed(theirs, pk, *parameters)
+        above, sig_of_pk = signed(pk, *parameters)
         pk, sig = above, sig_of_pk + pk + sig
     pk, sig = len(sets).to_bytes(4) + pk, (len(sets) - 1).to_bytes(4) + sig
-    assert theirs.HssPublicKey.deserialize(pk).verify(message, sig)
+    assert pyhsslms.HssPublicKey.deserialize(pk).verify(message, sig)
     return pk, sig
 
 
@@ -84,24 +75,24 @@ def test_other_implementations_signatures_get_their_verdicts(library):
 
 
 @slow_in_renode
-def test_every_parameter_set_verifies_at_its_first_and_last_leaf(library, theirs):
+def test_every_parameter_set_verifies_at_its_first_and_last_leaf(library):
     for height, width in itertools.product(HEIGHTS, WIDTHS):
         for leaf, message in ((0, b""), (2**height - 1, bytes(range(height + width)))):
-            pk, sig = signed(theirs, message, height, width, leaf)
-            assert theirs.LmsPublicKey.deserialize(pk).verify(message, sig)
+            pk, sig = signed(message, height, width, leaf)
+            assert pyhsslms.LmsPublicKey.deserialize(pk).verify(message, sig)
             assert verdict(library.lms_verify, pk, message, sig) == OK, (height, width, leaf)
         assert verdict(library.lms_verify, pk, message + b"\0", sig) == INVALID_SIGNATURE
 
 
-def test_eight_levels_of_different_sets_verify(library, theirs):
+def test_eight_levels_of_different_sets_verify(library):
     sets = [(HEIGHTS[level % 5], (2, 4, 1)[level % 3], 3 * level) for level in range(8)]
-    pk, sig = signed_in_levels(theirs, b"message", *sets)
+    pk, sig = signed_in_levels(b"message", *sets)
     assert verdict(library.hss_verify, pk, b"message", sig) == OK
 
 
-def test_any_change_to_a_key_or_signature_is_refused(host, theirs):
+def test_any_change_to_a_key_or_signature_is_refused(host):
     """Under sanitizers, with each buffer at the end of its allocation."""
-    pk, sig = signed_in_levels(theirs, b"message", (5, 4, 9), (10, 4, 1000))
+    pk, sig = signed_in_levels(b"message", (5, 4, 9), (10, 4, 1000))
     type_at = 4 + 40 + 67 * 32
     lower_pk_at = type_at + 4 + 5 * 32
     fields = [
@@ -128,9 +119,8 @@ def test_the_manuals_commands_sign_what_the_library_verifies(host, tmp_path):
     commands = re.findall(r"^hsslms ([^#\n]*)", (resources.CHECKOUT / "docs/m0plus.md").read_text(), re.MULTILINE)
     assert len(commands) == 2
     (tmp_path / "app.bin").write_bytes(image := random.Random(0).randbytes(5000))
-    env = os.environ | {"PYTHONPATH": str(vectors.PYHSSLMS.locate().path)}
     for command in commands:
-        program = [sys.executable, "-B", "-c", "from pyhsslms.hsslms import main; main()", *shlex.split(command)]
-        subprocess.run(program, cwd=tmp_path, env=env, check=True)
+        program = [sys.executable, "-c", "from pyhsslms.hsslms import main; main()", *shlex.split(command)]
+        subprocess.run(program, cwd=tmp_path, check=True)
     pk, sig = ((tmp_path / name).read_bytes() for name in ("vendor.pub", "app.bin.sig"))
     assert verdict(host.hss_verify, pk, image, sig) == OK

@@ -1,4 +1,4 @@
-"""Published vectors, and a signer, that only these tests use. Each is fetched when it is first needed."""
+"""Published vectors that only these tests use. Each is fetched when it is first needed."""
 
 import re
 from dataclasses import replace
@@ -68,14 +68,6 @@ ASCON = Source(
         ),
     ),
     variable="PQPICO_ASCON_VECTORS_PATH",
-)
-PYHSSLMS = Source(
-    name="pyhsslms",
-    version="2.0.0",
-    files=("pyhsslms/*.py",),
-    sha256="30444139a9178284af77494692b523e4f123f5b7f9c473845069b9164d3c96a0",
-    routes=(PyPI("pyhsslms==2.0.0", "1d9718213b2e7b91649bc81ee0ec5c23c9c30d7a4494c0223935ca1fd275c083"),),
-    variable="PQPICO_PYHSSLMS_PATH",
 )
 
 
