@@ -151,11 +151,23 @@ class Crate(Archive):
         return list(home.glob(f"registry/cache/*/{self.package.replace('@', '-')}.crate"))
 
 
+@dataclass(frozen=True)
+class GoModule(Archive):
+    def __str__(self) -> str:
+        return "Go's module proxy"
+
+    def download(self, folder: Path) -> list[Path]:
+        # Go would make its cache read-only, and so hard to remove.
+        env = os.environ | {"GOMODCACHE": str(folder / "modules"), "GOFLAGS": "-modcacherw"}
+        tools.run("go", "mod", "download", self.package, cwd=folder, env=env)
+        return list(folder.glob("modules/cache/download/**/*.zip"))
+
+
 def _members(archive: Path) -> Iterator[tuple[str, Callable[[], bytes]]]:
     """The name of each regular file in an archive, and a function that reads it."""
-    if archive.suffix == ".whl":
-        with zipfile.ZipFile(archive) as wheel:
-            yield from ((item.filename, partial(wheel.read, item)) for item in wheel.infolist() if not item.is_dir())
+    if archive.suffix in (".whl", ".zip"):
+        with zipfile.ZipFile(archive) as files:
+            yield from ((item.filename, partial(files.read, item)) for item in files.infolist() if not item.is_dir())
     elif archive.suffix == ".deb":
         tree = archive.with_suffix(".tree")
         tools.run("dpkg-deb", "--extract", archive, tree)

@@ -40,7 +40,7 @@ def function(library, name, operation):
 
 
 def each_set(on_host, in_renode):
-    """Every set in both places. All but these take too long for CI, and signing with an `s` set takes many minutes."""
+    """Every set in both places. All but these take too long for CI."""
     usual = {"host": on_host, "renode": in_renode}
     cases = [
         pytest.param(place, name, marks=() if name in usual[place] else pytest.mark.long)

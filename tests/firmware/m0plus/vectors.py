@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from pqpico.sources.pins.classical import LMS_VECTORS, MBEDTLS
-from pqpico.sources.routes import Crate, PyPI
+from pqpico.sources.routes import Crate, GoModule, PyPI
 from pqpico.sources.source import Source
 
 RFC_8554 = Source(
@@ -27,6 +27,20 @@ HSS = replace(
     files=("tests/KATs/sig_stfl/lms/*.rsp",),
     sha256="c62a0f730b8412191dfc1bd11ce27138184b0fa87091fa2bcbc4dbda58b6ef45",
     variable="PQPICO_HSS_VECTORS_PATH",
+)
+SLH_DSA = Source(
+    name="full-slh-dsa-vectors",
+    version="CIRCL 1.6.5",
+    files=("*.json.gz",),
+    sha256="133a7e61b668b4b262ecb1ef1ec7e29fa139d9f0ab3a604d7fab31beb39ac803",
+    routes=(
+        GoModule(
+            "github.com/cloudflare/circl@v1.6.5",
+            "aa6391f45b543ee70c2d57e137c426e318fb98be81f61aa07ab5663fcf667708",
+            root="github.com/cloudflare/circl@v1.6.5/sign/slhdsa/testdata",
+        ),
+    ),
+    variable="PQPICO_FULL_SLH_DSA_VECTORS_PATH",
 )
 DRBG = Source(
     name="drbg-vectors",
