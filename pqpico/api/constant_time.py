@@ -88,10 +88,10 @@ def check_constant_time(
     with Simulator() as simulator:
         for built_with, implementation in itertools.product(builds, implementations):
             chosen = [item for item in implementation.scheme.operations.values() if item.name in wanted]
-            if not chosen:
-                continue
-            subject = Subject(simulator, implementation, built_with, declared)
+            subject: Subject | None = None
             for item in chosen:
+                if subject is None or subject.image.record.operations:
+                    subject = Subject(simulator, implementation, built_with, declared, item.name)
                 if not constant_time.secret_inputs(subject, item):
                     log.info("%s %s has no secret input.", implementation, item.name)
                     continue

@@ -90,8 +90,9 @@ def profile(
     with Simulator(settings.timing_model(multiplier, flash_wait_states)) as simulator:
 
         def profiled(item: catalog.Implementation, built_with: BuildSettings) -> Profile:
-            subject = Subject(simulator, item, built_with, declared)
-            case = subject.last_case(item.scheme.operation(name), campaign, seed)
+            chosen = item.scheme.operation(name)
+            subject = Subject(simulator, item, built_with, declared, chosen.name)
+            case = subject.last_case(chosen, campaign, seed)
             return subject.profile(case, campaign, budget_bytes)
 
         made = profiled(implementation, built_with)

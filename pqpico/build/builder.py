@@ -98,14 +98,14 @@ class Rebuilder:
     """Builds one image after another, as `build` would. It finds the tools and compiles the harness only once."""
 
     def __init__(self, builder: "_Builder") -> None:
-        self._builder = builder
+        self._builder, self.settings = builder, builder.settings
         self._core_counts: set[int] = set()
         self.locate = remember(Source.locate)
         self.read: set[Path] = set()
         """The files that the builds are known to have read, but for those of pinned sources."""
 
     def build(self, implementation: Implementation) -> Image:
-        recipe = Recipe.of(implementation, self._builder.settings, self.locate)
+        recipe = Recipe.of(implementation, self.settings, self.locate)
         self.read |= recipe.own_files()
         if implementation.cores not in self._core_counts:
             self._builder.prepare(self._core_counts | {implementation.cores})

@@ -9,7 +9,6 @@ from pqpico.build.builder import build_each, build_or_explain, recorded
 from pqpico.build.linking import DoesNotFitError
 from pqpico.calls import scope
 from pqpico.catalog import Implementation
-from pqpico.errors import InputError
 from pqpico.images.image import Image
 from pqpico.images.settings import BuildSettings
 from pqpico.runs.record import Campaign, Misfit
@@ -32,7 +31,8 @@ def build_for_run(
     built = Built()
     for item, *wholes in zip(implementations, *outcomes, strict=True):
         for settings, whole in zip(builds, wholes, strict=True):
-            pieces = _pieces(item, whole, settings, campaign)
+            names = [operation.name for operation in scope.operations(item.scheme, campaign)]
+            pieces = apart.pieces(item, whole, names, settings)
             made = list(zip(pieces, build(pieces, settings), strict=True)) if pieces else [(item, whole)]
             first = next((outcome.record.name for _, outcome in made if isinstance(outcome, Image)), "")
             for piece, outcome in made:
@@ -49,21 +49,6 @@ def build_for_run(
                 built.misfits += [misfit.model_copy(update={"image": first}) for misfit in misfits]
     built.misfits = list(dict.fromkeys(built.misfits))
     return built
-
-
-def _pieces(
-    item: Implementation, whole: Image | InputError, settings: BuildSettings, campaign: Campaign
-) -> list[Implementation]:
-    """The implementation once for each operation, if one image will not do. The host must then make the inputs."""
-    has_inputs = item.scheme.oracle or (item.reference and item.manifest.host_build)
-    if not has_inputs or not isinstance(whole, Image | DoesNotFitError):
-        return []
-    names = [operation.name for operation in scope.operations(item.scheme, campaign)]
-    pieces = apart.alone(item, names)
-    is_needed = pieces and any(
-        apart.spare_bytes(item, whole, name, settings) > apart.MOST_SPARE_BYTES for name in names
-    )
-    return pieces if is_needed else []
 
 
 def known_misfits(

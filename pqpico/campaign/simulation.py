@@ -167,7 +167,7 @@ def _plan_without_oracle(
     if cases is not None:
         return cases
     if image.record.operations:
-        raise InputError(f"{evidence.warning} It is too big for one image, so the chip cannot make its inputs either.")
+        raise evidence.refusal_of_pieces()
     try:
         return planning.on_chip(scheme, campaign, seed, image, folder, evidence.known)
     except MisfitError as error:

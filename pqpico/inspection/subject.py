@@ -1,17 +1,18 @@
 """An implementation's image in the simulator, to be inspected call by call."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
-from pqpico.build.builder import build
+from pqpico.build import apart
+from pqpico.build.builder import build, build_each
 from pqpico.build.recipe import Recipe
 from pqpico.calls.calling import make_call
 from pqpico.calls.judging import Outcome, request_for, wrong_answer
+from pqpico.calls.new_schemes import planned
 from pqpico.calls.plan import Planner
-from pqpico.calls.round_trip import judge_for
 from pqpico.catalog import Implementation, Operation
 from pqpico.errors import CheckError
 from pqpico.images.elf import Elf
@@ -21,6 +22,7 @@ from pqpico.inspection.debug_info import DebugInfo
 from pqpico.inspection.declarations import Declarations
 from pqpico.inspection.profiler import profile_of
 from pqpico.inspection.symbols import Symbols
+from pqpico.oracles.base import Oracle
 from pqpico.protocol.messages import Request
 from pqpico.runs.cases import Case
 from pqpico.runs.profile import Profile
@@ -37,25 +39,33 @@ class Subject:
         implementation: Implementation,
         settings: BuildSettings,
         declarations: Sequence[Path] = (),
+        operation: str | None = None,
     ) -> None:
-        self.simulator, self.implementation = simulator, implementation
+        """If only one `operation` will be inspected, it has an image of its own wherever `sim` would give it one."""
         self.declarations = Declarations.of(implementation, declarations)
         self.declarations.check_operations(implementation.scheme)
+        if operation and apart.alone(implementation, [operation]):
+            implementation = _for_operation(implementation, operation, settings)
+        self.simulator, self.implementation = simulator, implementation
         (self.image,) = build([implementation], settings)
         self.symbols = Symbols(Elf(self.image.elf))
         self.debug = DebugInfo(self.symbols, Recipe.of(implementation, settings).places)
-        self._judge = judge_for(implementation.scheme, lambda: simulator)
+        self._judge: Oracle | None = None
         simulator.load(self.image)
 
     def cases(self, operation: Operation, campaign: Campaign, seed: int) -> list[Case]:
         """The timed calls of `sim`, for the first length of message."""
-        planner = Planner(self.implementation.scheme, campaign, seed, self._judge)
-        return list(islice(planner.timed(operation), campaign.runs))
+        return self._planned(campaign, seed, lambda planner: islice(planner.timed(operation), campaign.runs))
 
     def last_case(self, operation: Operation, campaign: Campaign, seed: int) -> Case:
         """The last of `cases`, without keeping the others."""
-        planner = Planner(self.implementation.scheme, campaign, seed, self._judge)
-        return deque(islice(planner.timed(operation), campaign.runs), maxlen=1)[0]
+        return self._planned(campaign, seed, lambda planner: deque(islice(planner.timed(operation), campaign.runs), 1))[
+            0
+        ]
+
+    def _planned(self, campaign: Campaign, seed: int, pick: Callable[[Planner], Iterable[Case]]) -> list[Case]:
+        self._judge, cases = planned(self.implementation, self.simulator, campaign, seed, pick)
+        return cases
 
     def entry_of(self, operation: Operation) -> int:
         return self.symbols.elf.symbols[f"pq_run_{operation.name}"] & ~1
@@ -77,6 +87,7 @@ class Subject:
 
     def check_answer(self, case: Case, call: Call) -> None:
         """Raises CheckError for a wrong answer, since there is no point in inspecting a wrong implementation."""
+        assert self._judge is not None
         if problem := wrong_answer(Outcome(self.image.record, case, call), self._judge):
             raise CheckError(problem)
 
@@ -107,3 +118,9 @@ class Subject:
                 f"{profile.title}: the profile has {profile.cycles:,} cycles, and the call {call.cycles:,}."
             )
         return profile
+
+
+def _for_operation(implementation: Implementation, operation: str, settings: BuildSettings) -> Implementation:
+    (whole,) = build_each([implementation], settings)
+    pieces = apart.pieces(implementation, whole, list(implementation.scheme.operations), settings)
+    return next((piece for piece in pieces if operation in piece.scheme.operations), implementation)

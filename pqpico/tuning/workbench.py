@@ -2,15 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from pqpico import saves
+from pqpico.build import apart
 from pqpico.build.builder import Rebuilder
+from pqpico.build.linking import DoesNotFitError
 from pqpico.calls import scope
 from pqpico.calls.calling import make_call
 from pqpico.calls.judging import request_for
+from pqpico.calls.new_schemes import planned
 from pqpico.calls.plan import Planner
-from pqpico.calls.round_trip import judge_for
+from pqpico.calls.round_trip import RoundTrip
 from pqpico.catalog import Implementation
 from pqpico.catalog.kernels import KernelScheme
 from pqpico.catalog.paths import Resolver
@@ -43,6 +47,8 @@ class Workbench:
         self._campaign, self._seed = campaign, seed
         self.implementation = choose()
         self._is_current = True
+        self._is_apart: bool | None = None if len(campaign.operations) == 1 else False
+        """Whether the one operation has an image of its own. The first link settles it, so that tries compare."""
         self._of_reference = self._reference_files()
         self._plan: tuple[object, Oracle, list[Case]] | None = None
 
@@ -59,12 +65,12 @@ class Workbench:
         if not self._is_current:
             self._read_catalog()
         try:
-            return self._builder.build(self.implementation)
+            return self._built()
         except InputError:
             # In PQClean's layout, a new #include or a deleted file changes what is linked.
             if not changed or not self._read_catalog():
                 raise
-            return self._builder.build(self.implementation)
+            return self._built()
 
     def measure(self, image: Image) -> dict[Timed, list[Call]]:
         """The timed calls. Raises CallError if any call, timed or not, faults or gives a wrong answer."""
@@ -83,6 +89,20 @@ class Workbench:
         """Stops the chip until the next try, since even an idle one takes some of the host's time."""
         self._simulator.machine.console.run("pause")
 
+    def _built(self) -> Image:
+        if self._is_apart is None:
+            whole: Image | DoesNotFitError
+            try:
+                whole = self._builder.build(self.implementation)
+            except DoesNotFitError as error:
+                whole = error
+            self._is_apart = bool(
+                apart.pieces(self.implementation, whole, self._campaign.operations, self._builder.settings)
+            )
+            self._of_reference = self._reference_files()
+        pieces = apart.alone(self.implementation, self._campaign.operations) if self._is_apart else []
+        return self._builder.build(pieces[0] if pieces else self.implementation)
+
     def _read_catalog(self) -> bool:
         """Returns whether the implementation is now made of other files or options."""
         before, self._is_current = self.implementation, False
@@ -91,24 +111,34 @@ class Workbench:
         return self.implementation.manifest != before.manifest
 
     def _planned(self) -> tuple[Oracle, list[Case]]:
-        """The cases of `sim`, less the published ones. A scheme with no oracle makes its own, so they are made anew."""
-        scheme = self.implementation.scheme
-        basis = (scheme.model_dump(), {path: saves.contents_of(path) for path in self._reference_inputs()})
-        if self._plan is None or self._plan[0] != basis or not scheme.oracle:
-            scope.with_work([self.implementation], self._campaign)
-            judge = judge_for(scheme, lambda: self._simulator, self._campaign.timeout_s)
-            cases = Planner(scheme, self._campaign, self._seed, judge).each_case()
-            self._plan = (basis, judge, [case for case in cases if case.run or case.group in ("seeded", "damaged")])
+        """The cases of `sim`, less the published ones. Those that the chip itself makes are made anew."""
+
+        def pick(planner: Planner) -> Iterator[Case]:
+            return (case for case in planner.each_case() if case.run or case.group in ("seeded", "damaged"))
+
+        item = replace(self.implementation, reference=self._host_reference())
+        basis = (item.scheme.model_dump(), {path: saves.contents_of(path) for path in self._reference_inputs()})
+        if self._plan is None or self._plan[0] != basis or isinstance(self._plan[1], RoundTrip):
+            scope.with_work([item], self._campaign)
+            self._plan = (basis, *planned(item, self._simulator, self._campaign, self._seed, pick))
         return self._plan[1:]
 
+    def _host_reference(self) -> Implementation | None:
+        """Building the code that is being edited for the host too would slow each try, so that is a last resort."""
+        reference = self.implementation.reference
+        return reference if reference and (self._is_apart or reference.folder != self.implementation.folder) else None
+
     def _reference_inputs(self) -> Iterator[Path]:
-        """A kernel's reference, and the headers that it may include."""
+        """The reference, and the headers that it may include."""
         if self._of_reference:
             yield from self._of_reference
             yield from (path for path in self.files() if path.suffix == ".h")
 
     def _reference_files(self) -> list[Path]:
-        if isinstance(scheme := self.implementation.scheme, KernelScheme):
-            with suppress(InputError):  # a missing file is reported when the reference is built
+        with suppress(InputError):  # a missing file is reported when the reference is built
+            if isinstance(scheme := self.implementation.scheme, KernelScheme):
                 return Resolver(scheme.folder, self._builder.locate).paths(scheme.kernel.reference_files)
+            if (reference := self._host_reference()) and (manifest := reference.host_manifest):
+                sources = Resolver(reference.folder, self._builder.locate).paths(manifest.files)
+                return [*sources, *reference.folder.glob("*.h")]
         return []

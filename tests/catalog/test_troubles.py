@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 import pqpico as api
 from pqpico import catalog, diagnosis
 from pqpico.analysis.reading.pqm4 import Benchmarks, Published
-from pqpico.errors import InputError
+from pqpico.errors import CheckError, InputError
 from pqpico.oracles import responses as response_files
 from pqpico.protocol.messages import Request
 from pqpico.sources import pins
@@ -125,6 +125,26 @@ class TestOneRun:
         assert image_and_checks(run, "nested:ref")[0]["substitutes"] == {}  # it has its own, in a subfolder
 
 
+def test_profile_and_watch_reach_the_one_operation_that_fits_and_have_sims_cycles(run, checkout):
+    cycles = int(row(run, "verifier:ref", "verify")["cycles"])
+    assert api.profile("verifier", "verify", scheme_dir=checkout).profile.cycles == cycles
+    (tried,) = api.watch("verifier", operation="verify", scheme_dir=checkout, tries=1)
+    assert (tried.error, [item.cycles for item in tried.operations]) == (None, [cycles])
+
+
+def test_profile_and_watch_judge_by_the_reference_what_would_pass_a_round_trip(tmp_path):
+    troubled(tmp_path, "tuned/ref", "")
+    header = troubled(tmp_path, "tuned/fast", "#define DOMAIN 1") / "api.h"
+    with pytest.raises(CheckError, match="sig"):
+        api.profile("tuned:fast", "sign", scheme_dir=tmp_path)
+    tries = api.watch("tuned:fast", scheme_dir=tmp_path, tries=3)
+    assert "sig" in next(tries).error
+    shutil.copy(header, tmp_path / "crypto_sign/tuned/ref")
+    assert next(tries).passed
+    header.write_text(header.read_text().replace("DOMAIN 1", "DOMAIN 2"))
+    assert [item.passed for item in tries] == [False]
+
+
 def test_without_keep_going_a_build_failure_stops_the_run(checkout, tmp_path):
     with pytest.raises(InputError, match=r"includes openssl/evp\.h"):
         api.simulate(["masked", "openssl"], scheme_dir=checkout, out=tmp_path / "run")
@@ -163,7 +183,8 @@ def test_a_masked_implementation_of_a_known_scheme_may_draw_in_every_operation(t
     assert all(answers_rightly(simulator, scheme, image, operation) for operation in scheme.operations)
 
 
-def test_the_supplied_aes_and_sha2_are_right_and_take_no_heap(tmp_path, simulator):
+@pytest.fixture
+def primitives(tmp_path):
     folder = tmp_path / "crypto_sign/primitives/ref"
     folder.mkdir(parents=True)
     shutil.copy(TESTS / "folders/primitives.c", folder)
@@ -177,7 +198,17 @@ def test_the_supplied_aes_and_sha2_are_right_and_take_no_heap(tmp_path, simulato
         int crypto_sign_signature(uint8_t *, size_t *, const uint8_t *, size_t, const uint8_t *);
         int crypto_sign_verify(const uint8_t *, size_t, const uint8_t *, size_t, const uint8_t *);
     """)
-    scheme, image = built(tmp_path, "primitives")
+    return tmp_path
+
+
+def test_of_the_supplied_primitives_only_the_aes_for_public_inputs_depends_on_a_secret(primitives):
+    (check,) = api.check_constant_time("primitives", scheme_dir=primitives, operation="sign", secrets=0, runs=1).checks
+    assert check.findings
+    assert all(any("publicinputs" in caller for caller in finding.call_chain) for finding in check.findings)
+
+
+def test_the_supplied_aes_and_sha2_are_right_and_take_no_heap(primitives, simulator):
+    scheme, image = built(primitives, "primitives")
     assert list(image.record.substitutes) == ["SHA-2", "AES", "AES for public inputs"]
     simulator.load(image)
     for length in (256, 257, 272, 312, 313, 368, 369):  # around the ends of a block, and of SHA-2's padding

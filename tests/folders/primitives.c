@@ -1,10 +1,11 @@
 /* A "signature" that is the output of each function of pqm4's AES and SHA-2 in turn, at odd
- * addresses. The message has 256 bytes or more. */
+ * addresses. The key stands in for a message of under 256 bytes, so that the data is secret too. */
 #include <string.h>
 
 #include "aes-publicinputs.h"
 #include "aes.h"
 #include "api.h"
+#include "randombytes.h"
 #include "sha2.h"
 
 #define AES(name, suffix)                                                                          \
@@ -34,7 +35,11 @@
 
 int crypto_sign_signature(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
                           const uint8_t *sk) {
-    uint8_t *next = sig;
+    uint8_t *next = sig, padded[256] = {0};
+    if (mlen < sizeof padded) {
+        m = memcpy(padded, sk, CRYPTO_SECRETKEYBYTES);
+        mlen = sizeof padded;
+    }
     *next++ = 0;
     AES(aes128, ) AES(aes192, ) AES(aes256, );
     AES(aes128, _publicinputs) AES(aes192, _publicinputs) AES(aes256, _publicinputs);
@@ -44,10 +49,11 @@ int crypto_sign_signature(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t
 }
 
 int crypto_sign_keypair(uint8_t *pk, uint8_t *sk) {
-    return -1;
+    *pk = 0;
+    return randombytes(sk, CRYPTO_SECRETKEYBYTES);
 }
 
 int crypto_sign_verify(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
                        const uint8_t *pk) {
-    return -1;
+    return 0;
 }
