@@ -165,17 +165,8 @@ def of_run(run: Run, rows: Sequence[tuple[Figures, list[Sample]]] | None = None)
 
 def _own_program(functions: Iterable[str]) -> Scheme:
     """Stands for the program that `exec` ran. Its operations are the functions that were measured."""
-    operations = {name: Operation(name=name, inputs=(), outputs=(), typical_ms=0, paper_runs=0) for name in functions}
-    return Scheme(
-        name=OWN_SCHEME,
-        family=OWN_SCHEME,
-        kind="kernel",
-        standard="",
-        oracle="",
-        nist_level=None,
-        nistkat_sha256=None,
-        operations=operations,
-    )
+    operations = (Operation(name=name, inputs=(), outputs=(), typical_ms=0, paper_runs=0) for name in functions)
+    return Scheme.of_program(OWN_SCHEME, OWN_SCHEME, "kernel", operations)
 
 
 def joined(costs: Iterable[Cost]) -> list[Cost]:

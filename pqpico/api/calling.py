@@ -96,8 +96,7 @@ def call(
         simulator.load(image)
         made = calling.make_call(simulator, request, "on the inputs given", confirm=True).call
         if image.record.substitutes:
-            with shares.watched(simulator, request) as share:
-                calling.make_call(simulator, request, "under the profiler")
+            share = shares.of_repeated_call(simulator, request)
             log.warning(substitutes.sentence(str(implementation), image.record.substitutes, {name: share.substitutes}))
     if (unused := len(values.get("coins", b"")) - made.coins_used) and not chosen.generator:
         log.warning("The last %d bytes of the coins were not used.", unused)

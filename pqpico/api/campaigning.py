@@ -85,7 +85,7 @@ def carry_out(
             raise MissingError(f"{unwritable(error.filename or run.path, error)}\n{unfinished}") from error
 
     page = run.path / "report.html"
-    contents = report.write([simulated, run] if simulated else [run], page, Options(verdicts=stored_verdicts.of_image))
+    contents = report.write([simulated, run] if simulated else [run], page, Options(verdicts=stored_verdicts.found_in))
     figures = contents.entries[-1].figures
     if simulated is None:
         return RunResult(run.path, page, figures, run)

@@ -8,7 +8,7 @@ from pqpico import cache, catalog, resources, timing
 from pqpico.analysis.presenting import compiler_tables as tables
 from pqpico.analysis.presenting.compiler_tables import Cycles, Leak, Leaks, Row
 from pqpico.api.simulating import simulate
-from pqpico.api.stored_verdicts import STORE, leaks_basis
+from pqpico.api.stored_verdicts import MATRIX, leaks_basis
 from pqpico.build.builder import build
 from pqpico.calls import scope
 from pqpico.errors import CheckError, InputError, MissingError
@@ -40,14 +40,14 @@ def renew(compilers: Sequence[str | None]) -> list[Path]:
 
 
 def stored() -> list[Row]:
-    return tables.parse((_checkout() / STORE).read_text())
+    return tables.parse((_checkout() / MATRIX).read_text())
 
 
 def save(rows: Iterable[Row]) -> list[Path]:
     """Under a lock, so that each compiler's rows may be measured by a command of its own."""
     with cache.locked("compiler-tables"):
         merged = list({tables.place_of(row): row for row in (*stored(), *rows)}.values())
-        files = {_checkout() / STORE: tables.to_text(merged)}
+        files = {_checkout() / MATRIX: tables.to_text(merged)}
         for name, render in PAGES.items():
             files[_checkout() / name] = tables.in_page((_checkout() / name).read_text(), render(merged))
         write_together(files)

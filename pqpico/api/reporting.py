@@ -32,7 +32,7 @@ def report(
     """Writes one HTML file that works offline, and returns its path.
 
     With no run it takes runs/latest, or our shipped results if there is no such run."""
-    options = Options(device.supply(voltage, current, battery), verdicts=stored_verdicts.of_image)
+    options = Options(device.supply(voltage, current, battery), verdicts=stored_verdicts.found_in)
     if deadlines := arguments.several(deadline):
         seconds = [device.positive("--deadline", item, units.parse_seconds, limits.DEADLINE_S) for item in deadlines]
         options = options._replace(deadlines_s=seconds)

@@ -7,11 +7,11 @@ from pathlib import Path
 from pqpico import cache, catalog, resources
 from pqpico.analysis.presenting import verdict_page
 from pqpico.analysis.presenting.verdict_page import Row, StoredCause
-from pqpico.api.stored_verdicts import leaks_basis
+from pqpico.api.stored_verdicts import VERDICTS, verdict_basis
 from pqpico.build.builder import build
 from pqpico.catalog import Implementation, Operation
 from pqpico.errors import MissingError
-from pqpico.files import digest_of, write_together
+from pqpico.files import write_together
 from pqpico.images.image import ImageRecord
 from pqpico.images.settings import BuildSettings
 from pqpico.inspection import constant_time
@@ -22,10 +22,8 @@ from pqpico.simulator.target import Simulator
 
 log = logging.getLogger(__name__)
 
-STORE, PAGE = "docs/verdicts.jsonl", "docs/verdicts.md"
+PAGE = "docs/verdicts.md"
 
-_REVISION = 1
-"""Raise it when `ct` would find something else in the same image."""
 _LONGEST_FOLLOWED_MS = 25_000
 """Of the chip's time. The slowest operation that ships takes a hundred times as long, and hours to follow."""
 _EFFORT, _EFFORT_IF_SLOW = Effort(runs=2, secrets=3), Effort(runs=1, secrets=0)
@@ -52,7 +50,7 @@ def renew(selectors: Sequence[str] = ()) -> list[Path]:
 
 
 def stored() -> list[Row]:
-    path = _checkout() / STORE
+    path = _checkout() / VERDICTS
     return verdict_page.parse(path.read_text()) if path.exists() else []
 
 
@@ -62,14 +60,14 @@ def save(rows: Iterable[Row]) -> list[Path]:
         merged = {(row.subject, row.operation): row for row in (*stored(), *rows)}
         places = ((str(item), name) for item in catalog.load() for name in item.scheme.operations)
         kept = [merged[place] for place in places if place in merged]
-        store, page = _checkout() / STORE, _checkout() / PAGE
+        store, page = _checkout() / VERDICTS, _checkout() / PAGE
         files = {store: verdict_page.to_text(kept), page: verdict_page.in_page(page.read_text(), kept)}
         write_together(files)
     return list(files)
 
 
 def basis_of(item: Implementation, image: ImageRecord) -> str:
-    return digest_of(_REVISION, leaks_basis(image, Declarations.of(item)))[:12]
+    return verdict_basis(image, Declarations.of(item))
 
 
 def row_of(subject: Subject, operation: Operation) -> Row:

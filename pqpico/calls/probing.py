@@ -38,16 +38,7 @@ _BANK_STRIDE, _BANK_BYTES, _NEW_VALUE = 0x10000, 512, 55
 
 def harness_scheme(name: str, family: str, operations: Iterable[Operation]) -> Scheme:
     """Lets a program of ours that is no cryptographic scheme run in the harness."""
-    return Scheme(
-        name=name,
-        family=family,
-        kind="probe",
-        standard="",
-        oracle="",
-        nist_level=None,
-        nistkat_sha256=None,
-        operations={operation.name: operation for operation in operations},
-    )
+    return Scheme.of_program(name, family, "probe", operations)
 
 
 def build_image(clock_mhz: int, pico_board: str = DEFAULT_BOARD) -> Image:

@@ -1,7 +1,7 @@
 """Schemes, their operations, and their implementations."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
@@ -96,6 +96,23 @@ class Scheme(Frozen):
     """The message lengths to time, if not the default."""
     campaigns: tuple[CampaignName, ...] = CAMPAIGNS
     """The campaigns that include it when no selector is given. `full` always does."""
+
+    @staticmethod
+    def of_program(
+        name: str, family: str, kind: Literal["kernel", "probe"], operations: Iterable[Operation]
+    ) -> "Scheme":
+        """For code that is no cryptographic scheme, and so has no standard, level or oracle."""
+        named = {operation.name: operation for operation in operations}
+        return Scheme(
+            name=name,
+            family=family,
+            kind=kind,
+            standard="",
+            oracle="",
+            nist_level=None,
+            nistkat_sha256=None,
+            operations=named,
+        )
 
     @property
     def all_operations(self) -> dict[str, Operation]:

@@ -37,7 +37,7 @@ def profile(
     run: Annotated[
         int, Option(metavar="N", callback=o.within(limits.RUNS), help="Take the inputs of this run of `sim`.")
     ] = 1,
-    msg_bytes: Annotated[str | None, Option(metavar="SIZE", help="The length of the message.")] = None,
+    msg_bytes: o.MessageBytes = None,
     cache: o.Cache = o.CacheState.warm,
     timeout: o.Timeout = None,
     multiplier: o.Multiplier = 1,

@@ -47,6 +47,7 @@ Json = Annotated[bool, Option("--json", help="Print the result as JSON, and noth
 Out = Annotated[Path | None, Option(metavar="DIR", help="The run folder to make.  [default: runs/<time>-<source>]")]
 Seed = Annotated[int, Option(callback=within(limits.SEED), help="Decides every input.")]
 Cache = Annotated[CacheState, Option(help="The state of the flash cache when a call is timed.")]
+MessageBytes = Annotated[str | None, Option(metavar="SIZE", help="The length of the message.")]
 Timeout = Annotated[str | None, Option(metavar="TIME", help="The chip's time after which a call counts as hung.")]
 
 Compiler = Annotated[

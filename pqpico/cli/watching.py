@@ -28,7 +28,7 @@ def watch(
         Option(metavar="N", callback=o.within(limits.RUNS), help="Stop after this many; exit 1 if the last failed."),
     ] = None,
     seed: o.Seed = 0,
-    msg_bytes: Annotated[str | None, Option(metavar="SIZE", help="The length of the message.")] = None,
+    msg_bytes: o.MessageBytes = None,
     cache: o.Cache = o.CacheState.warm,
     timeout: o.Timeout = None,
     multiplier: o.Multiplier = 1,

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from pqpico.calls.calling import make_call
 from pqpico.images.substitutes import SUBSTITUTES
 from pqpico.inspection.brief import Brief, contexts_of
 from pqpico.inspection.symbols import Symbols
@@ -51,6 +52,12 @@ def watched(simulator: Simulator, request: Request) -> Iterator[Shares]:
         contexts = contexts_of(reports[-1], symbols)
         shares.hashing = _percent(contexts, _HASHING) or None
         shares.substitutes = {item.name: _percent(contexts, item.pattern) for item in linked}
+
+
+def of_repeated_call(simulator: Simulator, request: Request) -> Shares:
+    with watched(simulator, request) as shares:
+        make_call(simulator, request, "under the profiler")
+    return shares
 
 
 def _percent(contexts: Sequence[Context], pattern: str) -> float:

@@ -10,7 +10,6 @@ from types import FrameType
 from robot.api import FatalError, SkipExecution, logger
 
 from pqpico.calls import judging
-from pqpico.calls.calling import make_call
 from pqpico.calls.round_trip import judge_for
 from pqpico.campaign import job
 from pqpico.errors import PqpicoError
@@ -74,8 +73,7 @@ class Bench:
     def note_substitutes(self, request: Request) -> None:
         """Makes the call again under the profiler, to find the share of the primitives that pqpico supplied."""
         if self.image.record.substitutes and isinstance(self.target, Simulator):
-            with shares.watched(self.target, request) as share:
-                make_call(self.target, request, "under the profiler")
+            share = shares.of_repeated_call(self.target, request)
             percents = {name: round(percent, 2) for name, percent in share.substitutes.items()}
             self.job.tell(job.Notice(image=self.job.image, substitute_percents={request.operation.name: percents}))
 

@@ -223,9 +223,12 @@ def test_with_no_run_it_shows_the_shipped_results_with_no_compiler_and_no_networ
 
 
 def test_a_stored_verdict_is_given_only_for_the_very_code_that_it_is_on():
-    (built,) = (cost.image for cost in shipped.load().costs if str(cost) == "ml-dsa-44:clean")
-    assert stored_verdicts.of_image(built).compiler == "gcc-12"
-    assert stored_verdicts.of_image(built.model_copy(update={"parts": built.parts | {"sign": "other:4"}})) is None
+    images = {str(cost): cost.image for cost in shipped.load().costs}
+    found_in, built = stored_verdicts.found_in, images["ml-dsa-44:clean"]
+    assert [kind for kind, function in found_in(built, "sign") if "make_hint" in function] == ["branch"]
+    assert found_in(built, "keygen") == found_in(images["hqc-128:clean"], "decaps") == []
+    assert found_in(built.model_copy(update={"parts": built.parts | {"sign": "other:4"}}), "sign") is None
+    assert found_in(images["rsa-2048:mbedtls"], "keygen") is None  # too slow to be checked
 
 
 @pytest.mark.long

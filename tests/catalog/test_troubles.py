@@ -204,7 +204,7 @@ def primitives(tmp_path):
 def test_of_the_supplied_primitives_only_the_aes_for_public_inputs_depends_on_a_secret(primitives):
     (check,) = api.check_constant_time("primitives", scheme_dir=primitives, operation="sign", secrets=0, runs=1).checks
     assert check.findings
-    assert all(any("publicinputs" in caller for caller in finding.call_chain) for finding in check.findings)
+    assert all("_publicinputs" in str(finding.call_chain) for finding in check.findings)
 
 
 def test_the_supplied_aes_and_sha2_are_right_and_take_no_heap(primitives, simulator):

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from pqpico.analysis.judging.reconcile import Reconciliation, reconcile
 from pqpico.analysis.presenting.columns import Name, tag
-from pqpico.analysis.presenting.compiler_tables import Leaks
 from pqpico.analysis.presenting.report.blocks import Heading
 from pqpico.analysis.presenting.report.quantities import Line, Quantity
 from pqpico.analysis.reading.runs import PAPER, build_labels, label, unusual_build
@@ -29,8 +28,8 @@ from pqpico.table import Table
 class Options(NamedTuple):
     supply: Supply = Supply()
     deadlines_s: Sequence[float] = (0.1, 0.5, 1)
-    verdicts: Callable[[ImageRecord], Leaks | None] = lambda image: None
-    """What `ct` is known to find in an image."""
+    verdicts: Callable[[ImageRecord, str], Sequence[tuple[str, str]] | None] = lambda image, operation: None
+    """What `ct` is known to find in an operation: each kind and function."""
 
 
 @dataclass(frozen=True)

@@ -90,14 +90,11 @@ def _profile(entry: Entry, row: Figures) -> Iterator[tuple[str, str]]:
 
 def _ct(contents: Contents, image: ImageRecord, row: Figures) -> list[str]:
     """Empty if no verdict is stored for this very code."""
-    if (verdict := contents.options.verdicts(image)) is None:
+    if (found := contents.options.verdicts(image, row.operation)) is None:
         return []
-    leaks = dict.fromkeys(
-        f"Depends on a secret: {leak.what} in {short_name(leak.function)}."
-        for leak in verdict.found
-        if leak.operation == row.operation
-    )
-    return list(leaks) or ["ct has been run on this very code, and reports nothing in this operation."]
+    lines = [f"Depends on a secret: {kind} in {short_name(function)}." for kind, function in found[:_MOST_FUNCTIONS]]
+    lines += [f"And {len(found) - len(lines)} more."] if len(found) > len(lines) else []
+    return lines or ["ct has been run on this very code, and reports nothing in this operation."]
 
 
 def _commands(entry: Entry, image: ImageRecord, row: Figures) -> dict[str, str]:
