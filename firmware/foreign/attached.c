@@ -1,14 +1,25 @@
 /* The adapter for a scheme that has only crypto_sign and crypto_sign_open.
  *
  * The signed message is put together and taken apart outside the timed step. The signature may come
- * before the message or after it. pqpico/protocol/attached.py makes the room that this needs. */
+ * before the message, after it, or around it at PQ_MESSAGE_AT. pqpico/protocol/attached.py makes
+ * the room that this needs. */
 #include <stdbool.h>
 #include <string.h>
 
 #include "signature.h"
 
 #define REJECTED (-1)
-#define MESSAGE_NOT_FOUND (-2)
+#define MESSAGE_NOT_FOUND (-199) /* as in attached.py */
+
+/* How much of the signature comes before the message, unless all of it does. */
+#ifndef PQ_MESSAGE_AT
+#define PQ_MESSAGE_AT 0
+#endif
+
+__attribute__((unused)) static size_t message_offset(size_t signature_bytes) {
+    size_t stated = PQ_MESSAGE_AT;
+    return stated < signature_bytes ? stated : signature_bytes;
+}
 
 __attribute__((unused)) static PQ_LENGTH signed_bytes;
 
@@ -24,11 +35,13 @@ static int detach(pq_call *call) {
         return MESSAGE_NOT_FOUND;
     }
     size_t bytes = signed_bytes - BYTES(MSG);
-    bool is_first = memcmp(output + bytes, DATA(MSG), BYTES(MSG)) == 0;
-    if (!is_first && memcmp(output, DATA(MSG), BYTES(MSG)) != 0) {
-        return MESSAGE_NOT_FOUND;
+    if (PQ_MESSAGE_AT || memcmp(output + bytes, DATA(MSG), BYTES(MSG)) != 0) {
+        uint8_t *message = output + message_offset(bytes);
+        if (memcmp(message, DATA(MSG), BYTES(MSG)) != 0) {
+            return MESSAGE_NOT_FOUND;
+        }
+        memmove(message, message + BYTES(MSG), bytes - message_offset(bytes));
     }
-    memmove(output, output + (is_first ? 0 : BYTES(MSG)), bytes);
     call->out[0].bytes = bytes;
     return 0;
 }
@@ -56,11 +69,13 @@ static int check_opened(pq_call *call) {
     return opened_bytes == BYTES(MSG) && memcmp(opened, DATA(MSG), BYTES(MSG)) == 0 ? 0 : REJECTED;
 }
 
-static void join(pq_call *call, int first, int second) {
+static void join(pq_call *call, size_t message_at) {
     memset(opened, 0, OPENED_ROOM);
     opened_bytes = 0;
-    memcpy(signed_message, DATA(first), BYTES(first));
-    memcpy(signed_message + BYTES(first), DATA(second), BYTES(second));
+    memcpy(signed_message, DATA(SIG), message_at);
+    memcpy(signed_message + message_at, DATA(MSG), BYTES(MSG));
+    memcpy(signed_message + message_at + BYTES(MSG), DATA(SIG) + message_at,
+           BYTES(SIG) - message_at);
 }
 
 /* api.h does not say whether the signature comes first, so this tries the commoner order first.
@@ -70,12 +85,12 @@ static int attach(pq_call *call) {
     size_t room = (OPENED_ROOM + 7) & ~7u;
     opened = _sbrk((int)(room + ((signed_bytes + 7) & ~7u)));
     signed_message = opened + room;
-    join(call, SIG, MSG);
-    if (open_message(call) == 0 && check_opened(call) == 0) {
-        join(call, SIG, MSG);
-    } else {
-        join(call, MSG, SIG);
+    bool is_message_last = false;
+    if (!PQ_MESSAGE_AT) {
+        join(call, BYTES(SIG));
+        is_message_last = open_message(call) == 0 && check_opened(call) == 0;
     }
+    join(call, is_message_last ? BYTES(SIG) : message_offset(BYTES(SIG)));
     return 0;
 }
 

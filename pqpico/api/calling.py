@@ -11,16 +11,18 @@ from pqpico.api.failures import our_errors
 from pqpico.api.inputs import Input, read_inputs
 from pqpico.api.listing import available
 from pqpico.api.settings import BuildOptions, CacheState, build_settings
-from pqpico.build import apart
-from pqpico.build.builder import build_each
+from pqpico.build import apart, builder
 from pqpico.build.linking import DoesNotFitError
-from pqpico.calls import calling
+from pqpico.calls import calling, heaps
 from pqpico.campaign.simulation import known_misfits
-from pqpico.faults import MisfitError
+from pqpico.faults import CallError, MisfitError
 from pqpico.images import substitutes
+from pqpico.images.image import Image
 from pqpico.inspection import shares
+from pqpico.protocol.messages import Request
 from pqpico.runs.record import Campaign
 from pqpico.simulator.target import Simulator
+from pqpico.target import Call
 
 log = logging.getLogger(__name__)
 
@@ -83,18 +85,28 @@ def call(
     model = settings.timing_model(multiplier, flash_wait_states)
     warm, timeout_s = settings.cache_state(cache) == "warm", settings.timeout_seconds(timeout)
 
-    (image,) = build_each([implementation], built_with)
+    (image,) = builder.build_each([implementation], built_with)
     if not too_big and apart.spare_bytes(implementation, image, chosen.name, built_with) > apart.MOST_SPARE_BYTES:
-        (image,) = build_each(apart.alone(implementation, [chosen.name]), built_with) or [image]
+        (image,) = builder.build_each(apart.alone(implementation, [chosen.name]), built_with) or [image]
     if isinstance(image, DoesNotFitError) and built_with.stack_bytes:
         raise image
     if too_big or isinstance(image, DoesNotFitError):
         (misfit,) = known_misfits(implementation, built_with, image, Campaign(operations=(chosen.name,)))
         raise MisfitError(misfit)
-    request = calling.request_of(chosen, values, image.record, warm, timeout_s)
     with Simulator(model) as simulator:
-        simulator.load(image)
-        made = calling.make_call(simulator, request, "on the inputs given", confirm=True).call
+
+        def attempt(image: Image) -> tuple[Image, Request, Call]:
+            request = calling.request_of(chosen, values, image.record, warm, timeout_s)
+            simulator.load(image)
+            return image, request, calling.make_call(simulator, request, "on the inputs given", confirm=True).call
+
+        try:
+            image, request, made = attempt(image)
+        except CallError as error:
+            if not heaps.might_mend(implementation, image, error.status):
+                raise
+            piece = heaps.divided(implementation, chosen.name, built_with, attempt)
+            image, request, made = attempt(*builder.build([piece], built_with))
         if image.record.substitutes:
             share = shares.of_repeated_call(simulator, request)
             log.warning(substitutes.sentence(str(implementation), image.record.substitutes, {name: share.substitutes}))

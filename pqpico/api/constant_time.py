@@ -18,7 +18,8 @@ from pqpico.inspection import accepting, constant_time
 from pqpico.inspection.causes import cause_of
 from pqpico.inspection.constant_time import Verdict
 from pqpico.inspection.declarations import matches
-from pqpico.inspection.subject import Subject
+from pqpico.inspection.subject import Only, Subject
+from pqpico.runs.record import Campaign
 from pqpico.simulator.target import Simulator
 
 log = logging.getLogger(__name__)
@@ -91,7 +92,9 @@ def check_constant_time(
             subject: Subject | None = None
             for item in chosen:
                 if subject is None or subject.image.record.operations:
-                    subject = Subject(simulator, implementation, built_with, declared, item.name)
+                    subject = Subject(
+                        simulator, implementation, built_with, declared, Only(item.name, Campaign(), effort.seed)
+                    )
                 if not constant_time.secret_inputs(subject, item):
                     log.info("%s %s has no secret input.", implementation, item.name)
                     continue

@@ -17,7 +17,7 @@ from pqpico.calls import scope
 from pqpico.errors import InputError
 from pqpico.files import save as save_files
 from pqpico.images.settings import BuildSettings
-from pqpico.inspection.subject import Subject
+from pqpico.inspection.subject import Only, Subject
 from pqpico.runs.folder import Run
 from pqpico.runs.profile import FOLDER, Profile
 from pqpico.runs.record import DEFAULT_MSG_BYTES, Campaign
@@ -91,7 +91,7 @@ def profile(
 
         def profiled(item: catalog.Implementation, built_with: BuildSettings) -> Profile:
             chosen = item.scheme.operation(name)
-            subject = Subject(simulator, item, built_with, declared, chosen.name)
+            subject = Subject(simulator, item, built_with, declared, Only(chosen.name, campaign, seed))
             case = subject.last_case(chosen, campaign, seed)
             return subject.profile(case, campaign, budget_bytes)
 

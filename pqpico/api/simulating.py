@@ -87,7 +87,7 @@ def simulate(
 
     if arguments.flag("--resume", resume) and (run := Run.to_resume(folder)):
         chosen = [item for item in chosen if str(item) not in run.record.not_run]
-        images = simulation.build_all(chosen, [built_with], plan, keep_going)[0] if is_restated else []
+        images = simulation.build_all(chosen, [built_with], plan, keep_going, seed)[0] if is_restated else []
         asked = simulation.describe(chosen, images, plan, seed, model, built_with.clock_mhz) if is_restated else None
         simulation.check_resumable(run, asked)
     else:

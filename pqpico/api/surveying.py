@@ -1,9 +1,8 @@
 """A survey: one checked call of each operation of many implementations, as a table in the shape of pqm4's."""
 
-import functools
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Unpack
@@ -28,7 +27,7 @@ from pqpico.images.settings import BuildSettings
 from pqpico.runs import survey as stored
 from pqpico.runs.record import Campaign
 from pqpico.runs.survey import Surveyed
-from pqpico.simulator.target import Simulator
+from pqpico.simulator.target import on_demand
 from pqpico.surveys.measuring import Surveyor
 from pqpico.table import Table
 
@@ -86,11 +85,11 @@ def survey(
     chosen = _chosen(available(scheme_dir), names)
     how = _method(built_with, seed, published)
 
-    with _locked(folder), ExitStack() as stack:
+    with _locked(folder), on_demand() as simulator:
         path = folder / stored.FILE
         kept = {str(item): item for item in stored.read(path)} if path.exists() else {}
         done: list[Surveyed] = []
-        surveyor = Surveyor(functools.cache(lambda: stack.enter_context(Simulator())), built_with, plan, seed)
+        surveyor = Surveyor(simulator, built_with, plan, seed)
         for item, whole in _built(chosen, built_with):
             digest = _digest(item, whole, plan, seed)
             earlier = kept.get(str(item))

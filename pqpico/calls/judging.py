@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pqpico.catalog import Operation
 from pqpico.images.image import ImageRecord
 from pqpico.oracles.base import Oracle
+from pqpico.protocol import attached
 from pqpico.protocol.messages import Request
 from pqpico.runs.cases import Case
 from pqpico.runs.record import Campaign
@@ -43,7 +44,8 @@ def wrong_answer(outcome: Outcome, oracle: Oracle) -> str | None:
     if not case.accepted:
         return f"{outcome}: accepted inputs that must be rejected." if call.status == 0 else None
     if call.status != 0:
-        return f"{outcome}: failed with status {call.status} on valid inputs."
+        why = attached.explanation(case.operation, call.status)
+        return f"{outcome}: failed with status {call.status} on valid inputs.{why}"
     if case.expected is None:
         right = oracle.verify(case.operation, case.key_pair | case.inputs, call.outputs)
         return None if right else f"{outcome}: the outputs are wrong, by {oracle.name}."

@@ -1,17 +1,17 @@
 """Builds a run's images, and notes what is known not to fit, or not to build, before anything has run."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from pqpico.build import apart
 from pqpico.build.builder import build_each, build_or_explain, recorded
 from pqpico.build.linking import DoesNotFitError
-from pqpico.calls import scope
+from pqpico.calls import heaps, scope
 from pqpico.catalog import Implementation
 from pqpico.images.image import Image
 from pqpico.images.settings import BuildSettings
 from pqpico.runs.record import Campaign, Misfit
+from pqpico.simulator.target import Simulator, on_demand
 
 
 @dataclass
@@ -23,18 +23,36 @@ class Built:
 
 
 def build_for_run(
-    implementations: Sequence[Implementation], builds: Sequence[BuildSettings], campaign: Campaign, keep_going: bool
+    implementations: Sequence[Implementation],
+    builds: Sequence[BuildSettings],
+    campaign: Campaign,
+    keep_going: bool,
+    seed: int = 0,
 ) -> Built:
     """Each implementation under each of the settings."""
+    with on_demand() as simulator:
+        return _build(implementations, builds, campaign, keep_going, seed, simulator)
+
+
+def _build(
+    implementations: Sequence[Implementation],
+    builds: Sequence[BuildSettings],
+    campaign: Campaign,
+    keep_going: bool,
+    seed: int,
+    simulator: Callable[[], Simulator],
+) -> Built:
     build = build_or_explain if keep_going else build_each
     outcomes = [build(implementations, settings) for settings in builds]
     built = Built()
     for item, *wholes in zip(implementations, *outcomes, strict=True):
+        names = [operation.name for operation in scope.operations(item.scheme, campaign)]
         for settings, whole in zip(builds, wholes, strict=True):
-            names = [operation.name for operation in scope.operations(item.scheme, campaign)]
-            pieces = apart.pieces(item, whole, names, settings)
-            made = list(zip(pieces, build(pieces, settings), strict=True)) if pieces else [(item, whole)]
+            parts = heaps.pieces(item, whole, names, settings, campaign, seed, simulator).values()
+            pieces = [part for part in parts if not isinstance(part, Misfit)]
+            made = list(zip(pieces, build(pieces, settings), strict=True)) if parts else [(item, whole)]
             first = next((outcome.record.name for _, outcome in made if isinstance(outcome, Image)), "")
+            built.misfits += [part.model_copy(update={"image": first}) for part in parts if isinstance(part, Misfit)]
             for piece, outcome in made:
                 if isinstance(outcome, Image):
                     if built.images.setdefault(outcome.record.name, outcome) is not outcome:

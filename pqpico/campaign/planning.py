@@ -4,7 +4,6 @@ import functools
 import multiprocessing
 import signal
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
 from pathlib import Path
 
 from pqpico.calls.plan import Planner
@@ -18,7 +17,7 @@ from pqpico.oracles.reference import HostReference
 from pqpico.oracles.responses import Response
 from pqpico.runs.cases import Case, Stored, write
 from pqpico.runs.record import Campaign
-from pqpico.simulator.target import Simulator
+from pqpico.simulator.target import Simulator, on_demand
 
 
 def with_oracles(
@@ -49,13 +48,12 @@ def on_chip(
     known: Sequence[Response] = (),
 ) -> Iterable[Case]:
     """A scheme with no oracle and no host build has its inputs made by one of its images."""
-    with ExitStack() as stack:
+    with on_demand() as simulator:
 
         @functools.cache
         def chip() -> Simulator:
-            simulator = stack.enter_context(Simulator())
-            simulator.load(image)
-            return simulator
+            simulator().load(image)
+            return simulator()
 
         return _kept(
             Planner(scheme, campaign, seed, RoundTrip(scheme, chip, campaign.timeout_s, known)), scheme, folder

@@ -177,7 +177,7 @@ def create_run(simulated: Run, images: Sequence[Image], board: BoardRecord, is_h
         does_not_fit=[
             misfit
             for misfit in theirs.does_not_fit
-            if misfit.basis == "stated" and any(image.record.name == misfit.image for image in images)
+            if misfit.basis in ("stated", "heap") and any(image.record.name == misfit.image for image in images)
         ],
         replay_of=str(simulated.path.resolve()),
     )

@@ -100,9 +100,10 @@ def build_all(
     builds: Sequence[BuildSettings],
     campaign: Campaign,
     keep_going: bool = False,
+    seed: int = 0,
 ) -> tuple[list[Image], list[Misfit]]:
     """Each implementation under each of the settings, and what is known not to fit before anything has run."""
-    built = build_for_run(implementations, builds, campaign, keep_going)
+    built = build_for_run(implementations, builds, campaign, keep_going, seed)
     return list(built.images.values()), built.misfits
 
 
@@ -123,7 +124,7 @@ def create_run(
     """
     builds = [settings] if isinstance(settings, BuildSettings) else settings
     scope.check_size(implementations, campaign, len(builds))
-    built = build_for_run(implementations, builds, campaign, keep_going)
+    built = build_for_run(implementations, builds, campaign, keep_going, seed)
     images = list(built.images.values())
     implementations = [item for item in implementations if not isinstance(item, Unusable)]
     probe_image = probing.build_image(builds[0].clock_mhz, builds[0].pico_board)

@@ -45,12 +45,19 @@ class Foreign(Implementation):
     """A folder whose adapter is one of ours."""
 
     host: Manifest
+    allocates: bool = False
+    """Whether its own sources call malloc or the like."""
+    states_heap: bool = False
+    """Whether its manifest.toml gives `heap_bytes`."""
     is_alone: bool = False
     """Whether `only` has left it one operation."""
 
     @property
     def host_manifest(self) -> Manifest | None:
         return self.host if self._is_portable(self.host) else None
+
+    def with_heap(self, heap_bytes: int) -> "Foreign":
+        return replace(self, manifest=self.manifest.adding(PerScheme(heap_bytes=heap_bytes)))
 
     def only(self, operation: str) -> "Foreign":
         """For an image with one operation, which carries neither the data nor the buffers of the others."""
@@ -103,7 +110,8 @@ def _implementation(
     folder, checkout = path.resolve(), path.parents[2]
     settings = read_toml(folder / "manifest.toml", _Settings) if (folder / "manifest.toml").exists() else _Settings()
     added = PerScheme(**settings.model_dump(include=set(PerScheme.model_fields)))
-    chip, host = (manifest.adding(added) for manifest in foreign_sources.sources(folder, checkout))
+    found = foreign_sources.sources(folder, checkout)
+    chip, host = found.chip.adding(added), found.host.adding(added)
     resolver = Resolver(folder, locate)
     includes = (f"-I{item}" for item in resolver.paths(chip.includes))
     header = ApiHeader(folder, [*includes, *(f"-D{item}" for item in chip.defines), *chip.cflags], compiler)
@@ -115,7 +123,15 @@ def _implementation(
     judging = settings.model_dump(include={"reference", "host_build"})
     judging["known_answers"] = settings.known_answers or tuple(map(str, _response_files(path)))
     manifest = chip.adding(adapter).model_copy(update=judging | {"generator": True})
-    return Foreign(scheme, plain_name(path.name), folder, manifest, host.adding(adapter))
+    return Foreign(
+        scheme,
+        plain_name(path.name),
+        folder,
+        manifest,
+        host.adding(adapter),
+        found.allocates,
+        settings.heap_bytes is not None,
+    )
 
 
 def _response_files(path: Path) -> list[Path]:

@@ -35,21 +35,26 @@ _FOR_THE_HOST = {
 }
 """pqm4 has these three only for the Cortex-M4. The host's share no code with the chip's, and so check them."""
 
-_SUFFIXES = (".c", ".S", ".s", ".h")
+_COMPILED = (".c", ".S", ".s")
+_INCLUDED = (".h", ".inc", ".inl", ".i", ".def")
+_SUFFIXES = (*_COMPILED, *_INCLUDED)
 _OTHER_PROCESSORS = re.compile(r"avx|sse\d|aesni|neon|aarch64|x86|riscv|^m4|^(sse|vec)$", re.IGNORECASE)
+_ALLOCATION = re.compile(r"\b(malloc|calloc|realloc|aligned_alloc|(posix_)?memalign)\b")
 _INCLUDE = re.compile(r'#\s*include\s*["<]([^">\n]+)')
 
 
 class Sources(NamedTuple):
     chip: Manifest
     host: Manifest
+    allocates: bool
+    """By the folder's own text, less its copies of the libraries, whose few contexts fit in any heap."""
 
 
 def sources(folder: Path, checkout: Path) -> Sources:
     own, places = _own_files(folder)
     text = "\n".join(own.values())
     left_out = {*kernels.reference_files(folder), *(path for path in own if _is_scaffolding(path, own[path]))}
-    files = [str(path) for path in own if path.suffix != ".h" and path not in left_out]
+    files = [str(path) for path in own if path.suffix in _COMPILED and path not in left_out]
     own_names = {path.name for path in own}
 
     # pqm4's common/ is for the Cortex-M4, and mupq/common/ is in portable C.
@@ -100,7 +105,10 @@ def sources(folder: Path, checkout: Path) -> Sources:
             keccak=("pqclean" if is_host else "m0plus") if has_our_keccak else None,
         )
 
-    return Sources(manifest(is_host=False), manifest(is_host=True))
+    allocates = any(
+        _ALLOCATION.search(own[path]) for path in own if path.stem not in _LIBRARIES and path not in left_out
+    )
+    return Sources(manifest(is_host=False), manifest(is_host=True), allocates)
 
 
 def _own_files(folder: Path) -> tuple[dict[Path, str], list[Path]]:
@@ -110,8 +118,9 @@ def _own_files(folder: Path) -> tuple[dict[Path, str], list[Path]]:
     """
     below = [
         path
-        for path in sorted(folder.rglob("*.h"))
-        if not any(part[0] == "." or _OTHER_PROCESSORS.search(part) for part in path.relative_to(folder).parts[:-1])
+        for path in sorted(folder.rglob("*"))
+        if path.suffix in _INCLUDED
+        and not any(part[0] == "." or _OTHER_PROCESSORS.search(part) for part in path.relative_to(folder).parts[:-1])
     ]
     texts: dict[Path, str] = {}
     places = [folder, *filter(Path.is_dir, [folder / "src"])]

@@ -5,16 +5,19 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from pqpico.build import apart
 from pqpico.build.builder import build, build_each
 from pqpico.build.recipe import Recipe
+from pqpico.calls import heaps
 from pqpico.calls.calling import make_call
 from pqpico.calls.judging import Outcome, request_for, wrong_answer
 from pqpico.calls.new_schemes import planned
 from pqpico.calls.plan import Planner
 from pqpico.catalog import Implementation, Operation
 from pqpico.errors import CheckError
+from pqpico.faults import MisfitError
 from pqpico.images.elf import Elf
 from pqpico.images.settings import BuildSettings
 from pqpico.inspection.brief import Brief
@@ -26,10 +29,18 @@ from pqpico.oracles.base import Oracle
 from pqpico.protocol.messages import Request
 from pqpico.runs.cases import Case
 from pqpico.runs.profile import Profile
-from pqpico.runs.record import Campaign
+from pqpico.runs.record import Campaign, Misfit
 from pqpico.simulator.machine import Event
 from pqpico.simulator.target import Simulator
 from pqpico.target import Call
+
+
+class Only(NamedTuple):
+    """The one operation that will be inspected. It has an image of its own wherever `sim` would give it one."""
+
+    operation: str
+    campaign: Campaign
+    seed: int
 
 
 class Subject:
@@ -39,13 +50,12 @@ class Subject:
         implementation: Implementation,
         settings: BuildSettings,
         declarations: Sequence[Path] = (),
-        operation: str | None = None,
+        only: Only | None = None,
     ) -> None:
-        """If only one `operation` will be inspected, it has an image of its own wherever `sim` would give it one."""
         self.declarations = Declarations.of(implementation, declarations)
         self.declarations.check_operations(implementation.scheme)
-        if operation and apart.alone(implementation, [operation]):
-            implementation = _for_operation(implementation, operation, settings)
+        if only and apart.alone(implementation, [only.operation]):
+            implementation = _as_in_sim(simulator, implementation, settings, only)
         self.simulator, self.implementation = simulator, implementation
         (self.image,) = build([implementation], settings)
         self.symbols = Symbols(Elf(self.image.elf))
@@ -120,7 +130,11 @@ class Subject:
         return profile
 
 
-def _for_operation(implementation: Implementation, operation: str, settings: BuildSettings) -> Implementation:
-    (whole,) = build_each([implementation], settings)
-    pieces = apart.pieces(implementation, whole, list(implementation.scheme.operations), settings)
-    return next((piece for piece in pieces if operation in piece.scheme.operations), implementation)
+def _as_in_sim(simulator: Simulator, item: Implementation, settings: BuildSettings, only: Only) -> Implementation:
+    (whole,) = build_each([item], settings)
+    pieces = heaps.pieces(
+        item, whole, list(item.scheme.operations), settings, only.campaign, only.seed, lambda: simulator
+    )
+    if isinstance(piece := pieces.get(only.operation, item), Misfit):
+        raise MisfitError(piece)
+    return piece

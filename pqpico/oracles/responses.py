@@ -86,9 +86,9 @@ def _response(path: Path, line: int, record: dict[str, str], scheme: Scheme) -> 
                     f"{where}: {length} is {record[length][:20]}, and {name} has {len(values[name])} bytes."
                 )
         signed, msg = values.pop("sm"), values["msg"]
-        if not (signed.endswith(msg) or signed.startswith(msg)):
-            raise InputError(f"{where}: sm neither starts nor ends with msg, so the signature cannot be told from it.")
-        values |= {"sig": signed.removesuffix(msg) if signed.endswith(msg) else signed.removeprefix(msg), "ctx": b""}
+        if msg not in signed:
+            raise InputError(f"{where}: sm does not hold msg, so the signature cannot be told from it.")
+        values |= {"sig": signed.removesuffix(msg) if signed.endswith(msg) else signed.replace(msg, b"", 1), "ctx": b""}
     for field in (field for item in scheme.all_operations.values() for field in (*item.inputs, *item.outputs)):
         if field.name in values and not field.takes(length_bytes := len(values[field.name])):
             raise InputError(

@@ -8,6 +8,18 @@ from dataclasses import replace
 from pqpico.catalog import Operation, Scheme
 from pqpico.protocol.messages import Request
 
+_MESSAGE_NOT_FOUND = -199
+
+
+def explanation(operation: str, status: int) -> str:
+    """For the status that the adapter itself gives. Empty for any other."""
+    if (operation, status) != ("sign", _MESSAGE_NOT_FOUND):
+        return ""
+    return (
+        " The message is at neither end of what crypto_sign wrote. If N bytes come before it, "
+        'put defines = ["PQ_MESSAGE_AT=N"] in a manifest.toml in its folder.'
+    )
+
 
 def widened(operation: Operation, message_bytes: int) -> Operation:
     """Signing writes the whole signed message into its output."""

@@ -56,7 +56,7 @@ def _miscounts(timed: Sequence[Sample], record: RunRecord) -> Iterator[str]:
     runs: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
     for sample in timed:
         runs[sample.image][sample.operation] += 1
-    cut_short = {misfit.image for misfit in record.does_not_fit if misfit.basis != "stated"}
+    cut_short = {misfit.image for misfit in record.does_not_fit if misfit.basis not in ("stated", "heap")}
     for image in record.images:
         if (checks := record.checks.get(image.name)) is None:
             yield f"run.json does not say that {image.name} was run"

@@ -63,7 +63,7 @@ class Misfit(Frozen):
     memory: Literal["sram", "flash"] = "sram"
     needed_bytes: int
     """A lower bound."""
-    basis: Literal["stated", "linker", "overflow"]
+    basis: Literal["stated", "linker", "overflow", "heap"]
     """Where `needed_bytes` comes from. family.toml states it for the scheme alone; the others include the harness."""
     stack_bytes: int | None = None
     """How deep the stack was when it overflowed."""
@@ -82,6 +82,7 @@ class Misfit(Frozen):
         how = {
             "stated": "a bound that its family states",
             "linker": "by the linker, with the harness",
+            "heap": "with the harness; no division of free SRAM is enough for both its heap and its stack",
             "overflow": f"with the harness; its stack overflowed at {self.stack_bytes or 0:,}"
             + (f", in {self.function}" if self.function else ""),
         }[self.basis]

@@ -1,6 +1,8 @@
 """The simulator as a Target. It adds what silicon cannot show: instructions, and where a fault was."""
 
-from contextlib import suppress
+import functools
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import fields, replace
 
 from pqpico import faults, timing
@@ -87,8 +89,10 @@ class Simulator(Target):
             self.reset()
             raise self._stopped(ended, f"{request.operation.name} could not be simulated") from None
         except CallError as error:
-            if any(event["event"] == "trap" and unaligned.CAUSE in event["cause"] for event in self.machine.events):
-                error.args = (f"{error}\n{self._unaligned_places(request)}",)
+            causes = (event["cause"] for event in self.machine.events if event["event"] == "trap")
+            if cause := next((cause for cause in causes if unaligned.CAUSE in cause), None):
+                advice = unaligned.WILD if unaligned.is_wild(cause) else self._unaligned_places(request)
+                error.args = (f"{error}\n{advice}",)
             raise
         if event := next((event for event in self.machine.events if event["event"] == "clobbered"), None):
             raise faults.kernel_clobbered(self.image.record, request, event["registers"])
@@ -186,3 +190,10 @@ class Simulator(Target):
     def _stopped(self, ended: EndedError, what: str) -> CallError:
         where = self._function_of(ended.event) or f"{ended.event['registers'][15]:#010x}"
         return CallError("not_simulated", f"{self.image.record} {what}: {ended}, in {where}.")
+
+
+@contextmanager
+def on_demand() -> Iterator[Callable[[], Simulator]]:
+    """Gives a function that starts Renode when it is first called."""
+    with ExitStack() as stack:
+        yield functools.cache(lambda: stack.enter_context(Simulator()))

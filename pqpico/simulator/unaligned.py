@@ -5,10 +5,20 @@ from pathlib import Path
 
 from pqpico import tools
 from pqpico.images.elf import Elf
+from pqpico.images.program import FLASH, SRAM
 from pqpico.simulator.machine import Event
 from pqpico.sources import toolchain
 
+_PERIPHERAL_REGIONS = (0x4, 0x5, 0xD, 0xE)
+
 CAUSE = "an unaligned access"
+WILD = "There is no memory at that address, so the pointer is wrong. Look for a buffer that overflowed into it."
+
+
+def is_wild(cause: str) -> bool:
+    """Whether the address in a trap's cause would be wrong on any core."""
+    address = int(cause.rpartition(" at ")[2], 16)
+    return address not in FLASH and address not in SRAM and address >> 28 not in _PERIPHERAL_REGIONS
 
 
 def described(events: Sequence[Event], elf: Elf, is_complete: bool) -> str:

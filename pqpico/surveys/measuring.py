@@ -1,10 +1,12 @@
 """Surveys one implementation: each operation gets a checked figure, the memory that it lacks, or its fault."""
 
+import functools
 from collections.abc import Callable
 
 from pqpico.build import apart
 from pqpico.build.builder import build_or_explain
 from pqpico.build.linking import DoesNotFitError
+from pqpico.calls import heaps
 from pqpico.calls.calling import make_call
 from pqpico.calls.judging import request_for, wrong_answer
 from pqpico.calls.new_schemes import Evidence, evidence_for
@@ -71,17 +73,10 @@ class Surveyor:
             except CallError as error:
                 findings.append(Finding(operation=name, status=NO_INPUTS, message=str(error)))
                 continue
-            image: Image | InputError = whole
-            finding = self._finding(item, image, cases, judge)
-            if finding.status == DOES_NOT_FIT and not isinstance(judge, RoundTrip):
-                longest_bytes = max(case.msg_bytes or 0 for case in cases)
-                tight = self._settings.model_copy(update={"message_bytes": longest_bytes})
-                own_bytes = (finding.needed_bytes or 0) - apart.spare_bytes(item, whole, name, tight)
-                if isinstance(whole, DoesNotFitError) or own_bytes <= MAIN_SRAM_BYTES + _ROUNDING_BYTES:
-                    for image in build_or_explain(apart.alone(item, [name]), tight):
-                        finding = self._finding(item, image, cases, judge)
-                elif finding.memory == "sram":
-                    finding = finding.model_copy(update={"needed_bytes": own_bytes})
+            image: Image | InputError
+            image, finding = whole, self._finding(item, whole, cases, judge)
+            if not isinstance(judge, RoundTrip):
+                image, finding = self._alone_if_better(item, whole, finding, cases, judge)
             findings.append(finding)
             substitutes |= image.record.substitutes if isinstance(image, Image) else {}
         return named.model_copy(
@@ -92,6 +87,33 @@ class Surveyor:
                 "findings": tuple(findings),
             }
         )
+
+    def _alone_if_better(
+        self, item: Implementation, whole: Image | DoesNotFitError, finding: Finding, cases: list[Case], judge: Oracle
+    ) -> tuple[Image | InputError, Finding]:
+        """An operation that ran short of memory is tried in an image of its own, with no more room than it needs."""
+        name = finding.operation
+        tight = self._settings.model_copy(update={"message_bytes": max(case.msg_bytes or 0 for case in cases)})
+        if heaps.might_mend(item, whole, finding.status):
+            try:
+                pieces = [heaps.divided(item, name, tight, functools.partial(self._try, item, cases[-1]))]
+            except MisfitError as error:
+                return whole, Finding(operation=name, status=DOES_NOT_FIT, needed_bytes=error.misfit.needed_bytes)
+        elif finding.status == DOES_NOT_FIT:
+            own_bytes = (finding.needed_bytes or 0) - apart.spare_bytes(item, whole, name, tight)
+            if isinstance(whole, Image) and own_bytes > MAIN_SRAM_BYTES + _ROUNDING_BYTES:
+                return whole, finding.model_copy(update={"needed_bytes": own_bytes} if finding.memory == "sram" else {})
+            pieces = apart.alone(item, [name])
+        else:
+            pieces = []
+        for image in build_or_explain(pieces, tight):
+            return image, self._finding(item, image, cases, judge)
+        return whole, finding
+
+    def _try(self, item: Implementation, case: Case, image: Image) -> None:
+        request = request_for(case, item.scheme.operations[case.operation], image.record, self._plan)
+        if len(request.flash_inputs()) <= MOST_FLASH_INPUT_BYTES:
+            make_call(self._loaded(image, request.flash_inputs()), request, case)
 
     def _finding(self, item: Implementation, image: Image | InputError, cases: list[Case], judge: Oracle) -> Finding:
         """The last of the cases is the one that is timed."""

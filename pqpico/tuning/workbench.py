@@ -6,23 +6,24 @@ from dataclasses import replace
 from pathlib import Path
 
 from pqpico import saves
-from pqpico.build import apart
 from pqpico.build.builder import Rebuilder
 from pqpico.build.linking import DoesNotFitError
-from pqpico.calls import scope
+from pqpico.calls import heaps, scope
 from pqpico.calls.calling import make_call
 from pqpico.calls.judging import request_for
 from pqpico.calls.new_schemes import planned
 from pqpico.calls.plan import Planner
 from pqpico.calls.round_trip import RoundTrip
 from pqpico.catalog import Implementation
+from pqpico.catalog.foreign import Foreign
 from pqpico.catalog.kernels import KernelScheme
 from pqpico.catalog.paths import Resolver
 from pqpico.errors import InputError
+from pqpico.faults import MisfitError
 from pqpico.images.image import Image
 from pqpico.oracles.base import Oracle
 from pqpico.runs.cases import Case
-from pqpico.runs.record import Campaign
+from pqpico.runs.record import Campaign, Misfit
 from pqpico.simulator.target import Simulator
 from pqpico.target import Call
 
@@ -47,8 +48,8 @@ class Workbench:
         self._campaign, self._seed = campaign, seed
         self.implementation = choose()
         self._is_current = True
-        self._is_apart: bool | None = None if len(campaign.operations) == 1 else False
-        """Whether the one operation has an image of its own. The first link settles it, so that tries compare."""
+        self._pieces: dict[str, Implementation | Misfit] | None = None if len(campaign.operations) == 1 else {}
+        """If the one operation needs an image of its own. The first link settles it, so that tries compare."""
         self._of_reference = self._reference_files()
         self._plan: tuple[object, Oracle, list[Case]] | None = None
 
@@ -90,18 +91,25 @@ class Workbench:
         self._simulator.machine.console.run("pause")
 
     def _built(self) -> Image:
-        if self._is_apart is None:
+        item, names = self.implementation, self._campaign.operations
+        if self._pieces is None:
             whole: Image | DoesNotFitError
             try:
-                whole = self._builder.build(self.implementation)
+                whole = self._builder.build(item)
             except DoesNotFitError as error:
                 whole = error
-            self._is_apart = bool(
-                apart.pieces(self.implementation, whole, self._campaign.operations, self._builder.settings)
+            settings = self._builder.settings
+            self._pieces = heaps.pieces(
+                item, whole, names, settings, self._campaign, self._seed, lambda: self._simulator
             )
             self._of_reference = self._reference_files()
-        pieces = apart.alone(self.implementation, self._campaign.operations) if self._is_apart else []
-        return self._builder.build(pieces[0] if pieces else self.implementation)
+        for name, piece in self._pieces.items():
+            if isinstance(piece, Misfit):
+                self._pieces = None
+                raise MisfitError(piece)
+            if isinstance(item, Foreign):
+                item = item.only(name) if item.states_heap else item.only(name).with_heap(piece.manifest.heap_bytes)
+        return self._builder.build(item)
 
     def _read_catalog(self) -> bool:
         """Returns whether the implementation is now made of other files or options."""
@@ -126,7 +134,7 @@ class Workbench:
     def _host_reference(self) -> Implementation | None:
         """Building the code that is being edited for the host too would slow each try, so that is a last resort."""
         reference = self.implementation.reference
-        return reference if reference and (self._is_apart or reference.folder != self.implementation.folder) else None
+        return reference if reference and (self._pieces or reference.folder != self.implementation.folder) else None
 
     def _reference_inputs(self) -> Iterator[Path]:
         """The reference, and the headers that it may include."""

@@ -145,6 +145,23 @@ def test_profile_and_watch_judge_by_the_reference_what_would_pass_a_round_trip(t
     assert [item.passed for item in tries] == [False]
 
 
+def test_a_message_within_the_signature_is_named_and_then_measured(tmp_path):
+    folder = troubled(tmp_path, "framed/ref", "#define MESSAGE_AT 4")
+    # The header of the hash comes through a file that is no header.
+    (folder / "sign.c").rename(folder / "sign.inc")
+    (folder / "all.c").write_text('#include "sign.inc"\n')
+    assert 'defines = ["PQ_MESSAGE_AT=N"]' in api.survey(scheme_dir=tmp_path, out=tmp_path / "survey").problem
+    (folder / "manifest.toml").write_text('defines = ["PQ_MESSAGE_AT=4"]')
+    (surveyed,) = api.survey(scheme_dir=tmp_path, out=tmp_path / "survey").implementations
+    assert ([finding.status for finding in surveyed.findings], surveyed.warnings) == (["0"] * 3, ())
+
+
+def test_a_wild_pointer_is_not_blamed_on_alignment(tmp_path):
+    troubled(tmp_path, "wild/ref", "#define IN_KEYGEN odd_place = (uint8_t *)0xa2430323; write_oddly()")
+    with pytest.raises(CheckError, match="no memory at that address"):
+        api.call("wild", "keygen", scheme_dir=tmp_path)
+
+
 def test_without_keep_going_a_build_failure_stops_the_run(checkout, tmp_path):
     with pytest.raises(InputError, match=r"includes openssl/evp\.h"):
         api.simulate(["masked", "openssl"], scheme_dir=checkout, out=tmp_path / "run")

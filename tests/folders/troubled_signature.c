@@ -18,6 +18,9 @@
 #ifndef DOMAIN
 #define DOMAIN 0
 #endif
+#ifndef MESSAGE_AT
+#define MESSAGE_AT CRYPTO_BYTES
+#endif
 
 #define HOLD(storage, bytes)                                                                       \
     storage volatile uint8_t held[bytes];                                                          \
@@ -58,7 +61,8 @@ int crypto_sign_keypair(uint8_t *pk, uint8_t *sk) {
 int crypto_sign(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen, const uint8_t *sk) {
     IN_SIGN;
     tag(sm, m, mlen, sk);
-    memcpy(sm + CRYPTO_BYTES, m, mlen);
+    memmove(sm + MESSAGE_AT + mlen, sm + MESSAGE_AT, CRYPTO_BYTES - MESSAGE_AT);
+    memcpy(sm + MESSAGE_AT, m, mlen);
     *smlen = mlen + CRYPTO_BYTES;
     return 0;
 }
@@ -67,7 +71,8 @@ int crypto_sign_open(uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen, 
     IN_VERIFY;
     uint8_t right[CRYPTO_BYTES];
     *mlen = smlen - CRYPTO_BYTES;
-    memcpy(m, sm + CRYPTO_BYTES, *mlen);
+    memcpy(m, sm + MESSAGE_AT, *mlen);
     tag(right, m, *mlen, pk);
-    return memcmp(right, sm, CRYPTO_BYTES);
+    return memcmp(right, sm, MESSAGE_AT) |
+           memcmp(right + MESSAGE_AT, sm + MESSAGE_AT + *mlen, CRYPTO_BYTES - MESSAGE_AT);
 }
