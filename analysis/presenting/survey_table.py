@@ -11,8 +11,8 @@ from pqpico.table import Table, number
 
 _HEADINGS = (
     *("implementation", "operation", "result", "supplied, % of cycles"),
-    *("cycles", "M4 cycles", "times M4", "stack", "M4 stack", "code", "M4 code", "hashing %", "M4 hashing %"),
-    "needs at least",
+    *("cycles", "M4 cycles", "times M4", "stack", "M4 stack", "heap", "code", "M4 code"),
+    *("hashing %", "M4 hashing %", "needs at least"),
 )
 _TEXT_COLUMNS = 4
 _MOST_MESSAGE_LINES = 40
@@ -40,6 +40,7 @@ def _row(item: Surveyed, ours: Finding, m4: Published) -> list[str]:
         number(ours.cycles / m4.cycles if ours.cycles and m4.cycles else None, ".2f"),
         number(ours.stack_bytes),
         number(m4.stack_bytes),
+        number(ours.heap_bytes or None),
         number(ours.flash_bytes),
         number(m4.text_bytes),
         number(ours.hashing_percent, ".1f"),

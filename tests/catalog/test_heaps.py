@@ -1,5 +1,7 @@
 """Folders that allocate more than the default heap."""
 
+import csv
+
 import pytest
 
 import pqpico as api
@@ -53,8 +55,10 @@ def test_a_replay_keeps_the_row_that_does_not_fit(run, tmp_path):
 
 
 def test_a_survey_finds_the_same(checkout, tmp_path):
-    (surveyed,) = api.survey(scheme_dir=checkout, out=tmp_path / "survey").implementations
-    assert [finding.status for finding in surveyed.findings] == ["0", "does_not_fit", "0"]
+    api.survey(scheme_dir=checkout, out=tmp_path)
+    rows = list(csv.DictReader((tmp_path / "survey.csv").read_text().splitlines()))
+    assert [row["result"] for row in rows] == ["ok, alone", "does_not_fit", "ok, alone"]
+    assert int(rows[0]["heap"]) // 1000 == 190
 
 
 def test_call_profile_and_watch_find_the_heap_too(run, checkout):
