@@ -6,3 +6,6 @@
 #include <stdint.h>
 
 #include "api.h"
+#ifdef PQ_DECLARATIONS
+#include PQ_DECLARATIONS
+#endif

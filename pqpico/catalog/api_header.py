@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from pqpico import cache, diagnosis, limits, tools
+from pqpico import cache, diagnosis, limits, resources, tools
 from pqpico.errors import InputError
 from pqpico.sources.toolchain import Toolchain
 
+_ADAPTERS = resources.FIRMWARE / "foreign"
 _MARK = "pq_expands"
 _FUNCTIONS = (
     *(f"crypto_kem_{name}" for name in ("keypair", "enc", "dec")),
@@ -56,8 +57,8 @@ class ApiHeader:
 
     def _compile(self, text: str, *steps: str) -> str:
         with cache.scratch() as scratch:
-            (scratch / "sizes.c").write_text(f'#include <stddef.h>\n#include <stdint.h>\n#include "api.h"\n{text}')
-            options = ["-mcpu=cortex-m0plus", "-mthumb", "-w", *self._options, *steps, "-o", "output", "sizes.c"]
+            (scratch / "sizes.c").write_text(f'#include "quiet_api.h"\n{text}')
+            options = [*self._options, "-idirafter", str(_ADAPTERS), *steps, "-o", "output", "sizes.c"]
             try:
                 tools.run(self._toolchain.gcc, *options, cwd=scratch, env=tools.build_environment())
             except tools.ToolError as error:

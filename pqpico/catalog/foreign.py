@@ -9,6 +9,7 @@ from pathlib import Path
 from pqpico.catalog import foreign_sources
 from pqpico.catalog.api_header import ApiHeader, Function
 from pqpico.catalog.families import Family, ParameterSet, schemes_of
+from pqpico.catalog.foreign_habits import Habits
 from pqpico.catalog.kinds import OPERATIONS, Kind
 from pqpico.catalog.manifest import Manifest, PerScheme
 from pqpico.catalog.model import Implementation, Scheme
@@ -21,6 +22,7 @@ from pqpico.sources.source import Located, Source
 from pqpico.sources.toolchain import Toolchain
 
 _KINDS: dict[str, Kind] = {"crypto_kem": "kem", "crypto_sign": "signature"}
+_SHORT_NAMES = {kind: name.removeprefix("crypto_") for name, kind in _KINDS.items()}
 _KEYS = {"pk": "CRYPTO_PUBLICKEYBYTES", "sk": "CRYPTO_SECRETKEYBYTES"}
 _SIZES = {
     "kem": _KEYS | {"ct": "CRYPTO_CIPHERTEXTBYTES", "ss": "CRYPTO_BYTES"},
@@ -30,6 +32,10 @@ _SIZES = {
 _UNKNOWN_MS = 900
 """Stands in for a new scheme's unknown time. It is short enough for calls to be warm, and gives a deadline of 36 s."""
 _CONTEXT_PARAMETERS = 7
+_TARGET = ("-mcpu=cortex-m0plus", "-mthumb", "-w")
+_NIST_RANDOMBYTES = PerScheme(
+    files=("{firmware}/foreign/nist_randombytes.c",), defines=("randombytes=pq_nist_randombytes",)
+)
 
 
 class _Settings(PerScheme):
@@ -112,11 +118,15 @@ def _implementation(
     added = PerScheme(**settings.model_dump(include=set(PerScheme.model_fields)))
     found = foreign_sources.sources(folder, checkout)
     chip, host = found.chip.adding(added), found.host.adding(added)
-    resolver = Resolver(folder, locate)
-    includes = (f"-I{item}" for item in resolver.paths(chip.includes))
-    header = ApiHeader(folder, [*includes, *(f"-D{item}" for item in chip.defines), *chip.cflags], compiler)
-    sizes = header.sizes(_SIZES[kind])
-    adapter = _adapter(chip, kind, header)
+    includes = (f"-I{item}" for item in Resolver(folder, locate).paths(chip.includes))
+    options = [*_TARGET, *includes, *(f"-D{item}" for item in chip.defines), *chip.cflags]
+    header, declared = _declarations(folder, kind, options, compiler)
+    sizes, adapter = header.sizes(_SIZES[kind]), _adapter(chip, kind, header, declared)
+    habits = Habits(found.texts, options, compiler)
+    fragments = habits.fragments()
+    chip, host = (_without(fragments, manifest) for manifest in (chip, host))
+    if habits.draws_by_long_long(chip.files):
+        chip = chip.adding(_NIST_RANDOMBYTES)
     scheme = _checked(ours, kind, sizes, header.path) if ours else _new_scheme(name, kind, sizes, header.path)
     if "PQ_TAKES_CONTEXT=0" in adapter.defines:
         scheme = without_context(scheme)
@@ -134,6 +144,26 @@ def _implementation(
     )
 
 
+def _without(files: set[str], manifest: Manifest) -> Manifest:
+    return manifest.model_copy(update={"files": tuple(file for file in manifest.files if file not in files)})
+
+
+def _declarations(
+    folder: Path, kind: Kind, options: list[str], compiler: Toolchain
+) -> tuple[ApiHeader, tuple[str, ...]]:
+    """api.h, with another header if it does not declare the functions itself, and the macro that names that."""
+    first, wanted = ApiHeader(folder, options, compiler), f"crypto_{_SHORT_NAMES[kind]}_keypair"
+    if not first.function(wanted):
+        beside = [
+            name for name in (f"crypto_{_SHORT_NAMES[kind]}.h", f"{_SHORT_NAMES[kind]}.h") if (folder / name).is_file()
+        ]
+        for name in (*beside, *(["nist_kem.h"] if kind == "kem" else [])):
+            macro = f'PQ_DECLARATIONS="{name}"'
+            if (header := ApiHeader(folder, [*options, f"-D{macro}"], compiler)).function(wanted):
+                return header, (macro,)
+    return first, ()
+
+
 def _response_files(path: Path) -> list[Path]:
     """NIST's .rsp files: in the implementation's folder, or else in the scheme's, or else in the checkout's KAT/."""
     submitted = (
@@ -145,7 +175,7 @@ def _response_files(path: Path) -> list[Path]:
     return []
 
 
-def _adapter(manifest: Manifest, kind: Kind, header: ApiHeader) -> PerScheme:
+def _adapter(manifest: Manifest, kind: Kind, header: ApiHeader, declared: tuple[str, ...]) -> PerScheme:
     def function(*names: str) -> Function:
         if found := next(filter(None, map(header.function, names)), None):
             return found
@@ -172,7 +202,7 @@ def _adapter(manifest: Manifest, kind: Kind, header: ApiHeader) -> PerScheme:
             "TAKES_CONTEXT": str(int(len(sign.parameters) == _CONTEXT_PARAMETERS)),
         }
     additions = tuple(f"PQ_{name}={value}" for name, value in defines.items())
-    return PerScheme(files=(f"{{firmware}}/foreign/{adapter}.c",), defines=additions)
+    return PerScheme(files=(f"{{firmware}}/foreign/{adapter}.c",), defines=(*additions, *declared))
 
 
 def _has_detached_signatures(manifest: Manifest, header: ApiHeader) -> bool:

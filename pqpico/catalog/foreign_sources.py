@@ -48,6 +48,8 @@ class Sources(NamedTuple):
     host: Manifest
     allocates: bool
     """By the folder's own text, less its copies of the libraries, whose few contexts fit in any heap."""
+    texts: dict[Path, str]
+    """Of the folder's own files, and of the checkout's randombytes.h."""
 
 
 def sources(folder: Path, checkout: Path) -> Sources:
@@ -108,7 +110,8 @@ def sources(folder: Path, checkout: Path) -> Sources:
     allocates = any(
         _ALLOCATION.search(own[path]) for path in own if path.stem not in _LIBRARIES and path not in left_out
     )
-    return Sources(manifest(is_host=False), manifest(is_host=True), allocates)
+    shared = {path: read_text(path) for place in commons if (path := place / "randombytes.h").is_file()}
+    return Sources(manifest(is_host=False), manifest(is_host=True), allocates, own | shared)
 
 
 def _own_files(folder: Path) -> tuple[dict[Path, str], list[Path]]:

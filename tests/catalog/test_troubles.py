@@ -156,6 +156,35 @@ def test_a_message_within_the_signature_is_named_and_then_measured(tmp_path):
     assert ([finding.status for finding in surveyed.findings], surveyed.warnings) == (["0"] * 3, ())
 
 
+def test_a_submission_in_nists_own_style_runs_unchanged(tmp_path):
+    (folder := tmp_path / "crypto_kem/submitted/ref").mkdir(parents=True)
+    sizes = "".join(f"#define CRYPTO_{name}BYTES 16\n" for name in ("PUBLICKEY", "SECRETKEY", "CIPHERTEXT", ""))
+    files = {
+        "api.h": sizes,
+        "rng.h": "int randombytes(unsigned char *x, unsigned long long xlen);\n",
+        "rng.c": "#include <openssl/evp.h>\nvoid randombytes_init(void) {}\n",
+        "mask.c": "static void mask(u8 *c, const u8 *a, const u8 *b) { for (int i = 16; i--;) c[i] = a[i] ^ b[i]; }\n",
+        "kem.c": """
+            #include <math.h>
+            #include "rng.h"
+            typedef unsigned char u8;
+            #include "mask.c"
+            int crypto_kem_keypair(u8 *pk, u8 *sk) {
+                randombytes(sk, 16);
+                for (int i = 0; i < 16; i++) pk[i] = lround(sk[i] + 0.25);
+                return 0;
+            }
+            int crypto_kem_enc(u8 *ct, u8 *ss, const u8 *pk) { randombytes(ss, 16); mask(ct, ss, pk); return 0; }
+            int crypto_kem_dec(u8 *ss, const u8 *ct, const u8 *sk) { mask(ss, ct, sk); return 0; }
+        """,
+    }
+    for name, text in files.items():
+        (folder / name).write_text(text)
+    (surveyed,) = api.survey(scheme_dir=tmp_path, out=tmp_path / "survey").implementations
+    assert [(finding.status, finding.message) for finding in surveyed.findings] == [("0", "")] * 3
+    assert surveyed.checked_by == "a host build of submitted:ref"
+
+
 def test_a_wild_pointer_is_not_blamed_on_alignment(tmp_path):
     troubled(tmp_path, "wild/ref", "#define IN_KEYGEN odd_place = (uint8_t *)0xa2430323; write_oddly()")
     with pytest.raises(CheckError, match="no memory at that address"):
