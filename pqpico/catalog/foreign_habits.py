@@ -8,6 +8,7 @@ from pqpico import tools
 from pqpico.sources.toolchain import Toolchain
 
 _INCLUDED_C = re.compile(r'#\s*include\s*"(?:[^"\n]*/)?([^"/\n]+\.c)"')
+_MAY_DRAW = re.compile(r'randombytes|rng\.h|\.(c|inc|inl|i)"')
 _LONG_DRAW = re.compile(r"\brandombytes\s*\([^,()]*,\s*(const\s+)?(unsigned\s+long\s+long|uint64_t)\b")
 
 
@@ -26,7 +27,7 @@ class Habits:
         """Whether these call a randombytes whose length has 64 bits."""
         if not any(map(_LONG_DRAW.search, self._texts.values())):
             return False
-        callers = (path for path in map(Path, files) if "randombytes" in self._texts.get(path, ""))
+        callers = (path for path in map(Path, files) if _MAY_DRAW.search(self._texts.get(path, "")))
         return any(_LONG_DRAW.search(self._run(path, "-E", "-P") or "") for path in callers)
 
     def _run(self, path: Path, *steps: str) -> str | None:

@@ -164,10 +164,9 @@ def test_a_submission_in_nists_own_style_runs_unchanged(tmp_path):
         "rng.h": "int randombytes(unsigned char *x, unsigned long long xlen);\n",
         "rng.c": "#include <openssl/evp.h>\nvoid randombytes_init(void) {}\n",
         "mask.c": "static void mask(u8 *c, const u8 *a, const u8 *b) { for (int i = 16; i--;) c[i] = a[i] ^ b[i]; }\n",
+        "all.c": '#include "rng.h"\ntypedef unsigned char u8;\n#include "kem.c"\n',
         "kem.c": """
             #include <math.h>
-            #include "rng.h"
-            typedef unsigned char u8;
             #include "mask.c"
             int crypto_kem_keypair(u8 *pk, u8 *sk) {
                 randombytes(sk, 16);
