@@ -6,6 +6,7 @@ On a device the two grow towards each other. In the harness each has a part of i
 import functools
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from pqpico.build import apart
 from pqpico.build.builder import build, build_each
@@ -54,7 +55,7 @@ def might_mend(item: Implementation, image: Image | InputError, status: str) -> 
 def divided(item: Implementation, operation: str, settings: BuildSettings, attempt: Attempt) -> Implementation:
     """The operation alone, with a heap that lets the call end. Raises MisfitError if it needs more than there is.
 
-    If the stack alone is too much, or the call faults in another way, the caller's own call will show that.
+    If it cannot be linked, or the call faults in another way, the caller will meet that again.
     """
     assert isinstance(item, Foreign)
     piece = item.only(operation)
@@ -81,8 +82,6 @@ def divided(item: Implementation, operation: str, settings: BuildSettings, attem
             too_few, heap_bytes = steps, steps * _STEP_BYTES
         else:
             return trial
-    if too_few < 0:
-        return piece.with_heap(0)
     needed_bytes = MAIN_SRAM_BYTES + max(1, heap_bytes + stack_bytes - free_bytes)
     names = {"scheme": item.scheme.name, "impl": item.name, "operation": operation}
     raise MisfitError(Misfit(**names, image="", settings=bare.record.settings, needed_bytes=needed_bytes, basis="heap"))
@@ -96,8 +95,12 @@ def pieces(
     campaign: Campaign,
     seed: int,
     simulator: Callable[[], Simulator],
+    only: str | None = None,
 ) -> dict[str, Implementation | Misfit]:
-    """As `apart.pieces`, by operation. Code that allocates is first tried once on each, and given the heap it needs."""
+    """As `apart.pieces`, by operation. Code that allocates is first tried once on each, and given the heap it needs.
+
+    With `only`, the other operations are not given theirs.
+    """
     plain: dict[str, Implementation | Misfit] = dict(
         zip(operations, apart.pieces(item, whole, operations, settings), strict=False)
     )
@@ -124,10 +127,12 @@ def pieces(
         except MisfitError as error:
             return error.misfit
 
-    cases = _first_cases(item, operations, cold, seed)
-    if not cases or (not plain and isinstance(whole, Image) and not any(runs_short(case, whole) for case in cases)):
-        return plain
-    return {case.operation: piece_for(case) for case in cases}
+    # The run itself meets whatever else is wrong, and reports it in its place.
+    with suppress(InputError, HostError):
+        cases = _first_cases(item, operations, cold, seed)
+        if cases and (plain or not isinstance(whole, Image) or any(runs_short(case, whole) for case in cases)):
+            return {case.operation: piece_for(case) for case in cases if only in (None, case.operation)}
+    return plain
 
 
 def _first_cases(item: Implementation, operations: Sequence[str], campaign: Campaign, seed: int) -> list[Case]:
@@ -136,7 +141,4 @@ def _first_cases(item: Implementation, operations: Sequence[str], campaign: Camp
     if (judge := oracle_for(scheme) if scheme.oracle else evidence_for(scheme, [item]).host) is None:
         return []
     planner = Planner(scheme, campaign, seed, judge)
-    try:
-        return [next(planner.timed(scheme.operations[name])) for name in operations]
-    except HostError:
-        return []
+    return [next(planner.timed(scheme.operations[name])) for name in operations]

@@ -133,7 +133,7 @@ class Subject:
 def _as_in_sim(simulator: Simulator, item: Implementation, settings: BuildSettings, only: Only) -> Implementation:
     (whole,) = build_each([item], settings)
     pieces = heaps.pieces(
-        item, whole, list(item.scheme.operations), settings, only.campaign, only.seed, lambda: simulator
+        item, whole, list(item.scheme.operations), settings, only.campaign, only.seed, lambda: simulator, only.operation
     )
     if isinstance(piece := pieces.get(only.operation, item), Misfit):
         raise MisfitError(piece)

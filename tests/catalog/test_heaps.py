@@ -69,7 +69,24 @@ def test_call_profile_and_watch_find_the_heap_too(run, checkout):
     assert [item.cycles for item in tried.operations] == [cycles]
 
 
+def test_a_frame_that_is_too_big_by_itself_is_not_charged_for_the_heap_that_was_tried(tmp_path):
+    late = "__attribute__((noinline)) static void deep(void) { volatile char held[400000]; held[0] = 1; }\n"
+    troubled(tmp_path, "hungry/ref", late + HUNGRY.replace("ALLOCATE(190000)", "ALLOCATE(9000); deep()"))
+    with pytest.raises(api.MisfitError) as caught:
+        api.call("hungry", "keygen", scheme_dir=tmp_path)
+    assert 400_000 < caught.value.misfit.needed_bytes < 420_000
+
+
 def test_a_heap_that_a_manifest_states_is_obeyed(tmp_path):
     (troubled(tmp_path, "hungry/ref", HUNGRY) / "manifest.toml").write_text("heap_bytes = 20000")
     with pytest.raises(CheckError, match="exhausted its heap"):
         api.call("hungry", "keygen", scheme_dir=tmp_path)
+
+
+def test_a_damaged_folder_that_allocates_does_not_stop_the_others(tmp_path):
+    (troubled(tmp_path, "hungry/ref", HUNGRY) / "answers.rsp").write_text("count = 0\n")
+    troubled(tmp_path, "sound/ref", "")
+    options = {"operation": "keygen", "runs": 1, "jobs": 1, "keep_going": True}
+    api.simulate(["hungry", "sound"], scheme_dir=tmp_path, out=tmp_path / "run", **options)
+    assert list(record_of(tmp_path / "run")["not_run"]) == ["hungry:ref"]
+    assert [(row["scheme"], row["status"]) for row in rows_of(tmp_path / "run")] == [("sound", "0")]
