@@ -32,7 +32,8 @@ _SIZES = {
 _UNKNOWN_MS = 900
 """Stands in for a new scheme's unknown time. It is short enough for calls to be warm, and gives a deadline of 36 s."""
 _CONTEXT_PARAMETERS = 7
-_TARGET = ("-mcpu=cortex-m0plus", "-mthumb", "-w")
+_TARGET = ("-mcpu=cortex-m0plus", "-mthumb", "-w", "-fno-canonical-system-headers")
+"""quiet_api.h makes api.h a system header. GCC would follow its links, and then find another set's parameters."""
 _NIST_RANDOMBYTES = PerScheme(
     files=("{firmware}/foreign/nist_randombytes.c",), defines=("randombytes=pq_nist_randombytes",)
 )

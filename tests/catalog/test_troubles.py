@@ -184,6 +184,19 @@ def test_a_submission_in_nists_own_style_runs_unchanged(tmp_path):
     assert surveyed.checked_by == "a host build of submitted:ref"
 
 
+def test_sets_that_share_headers_by_links_keep_their_own_sizes(tmp_path):
+    """As CROSS's do. The link's target has the shorter path, which is when GCC would prefer it."""
+    shared, linked = (troubled(tmp_path, f"{name}/ref", "") for name in ("a", "a-longer-name"))
+    (shared / "sizes.h").write_text('#include "params.h"\n')
+    (linked / "sizes.h").symlink_to(shared / "sizes.h")
+    for folder, size in ((shared, 24), (linked, 40)):
+        (folder / "params.h").write_text(f"#define CRYPTO_BYTES {size}\n")
+        text = (folder / "api.h").read_text()
+        (folder / "api.h").write_text(text.replace("#define CRYPTO_BYTES 24", '#include "sizes.h"'))
+    scheme = catalog.select_one(catalog.load([tmp_path]), "a-longer-name").scheme
+    assert scheme.operations["sign"].outputs[0].max_bytes == 40
+
+
 def test_a_wild_pointer_is_not_blamed_on_alignment(tmp_path):
     troubled(tmp_path, "wild/ref", "#define IN_KEYGEN odd_place = (uint8_t *)0xa2430323; write_oddly()")
     with pytest.raises(CheckError, match="no memory at that address"):
