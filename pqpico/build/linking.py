@@ -82,7 +82,7 @@ def link(
         (folder / "image.ld").write_text(re.sub(r"@PQ_(\w+)@", lambda name: str(values[name[1]]), SCRIPT.read_text()))
         options = [*sdk.link_options, "-Wl,--script=image.ld,-Map=image.map", "-o", "image.elf"]
         try:
-            tools.run(toolchain.gcc, *options, *harness, *sdk.objects, ARCHIVE, "-lm", cwd=folder, env=env)
+            tools.run(toolchain.gcc, *options, *harness, *sdk.objects, ARCHIVE, *recipe.libraries, cwd=folder, env=env)
         except tools.ToolError as error:
             excess = dict(re.findall(r"region `(\w+)' overflowed by (\d+) bytes", error.output))
             for bank, room_bytes in _SCRATCH_ROOM_BYTES.items():

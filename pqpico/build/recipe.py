@@ -94,6 +94,11 @@ class Recipe:
         return attached.heap_bytes(item.scheme, message_bytes) if item.is_attached else 0
 
     @property
+    def libraries(self) -> tuple[str, ...]:
+        """Ours need no libm. Merely naming it reorders the linker's veneers, and so would outdate their results."""
+        return () if self.implementation.is_ours else ("-lm",)
+
+    @property
     def buffer_bytes(self) -> int:
         return self.request_bytes + self.result_bytes + self.adapter_bytes
 
@@ -118,6 +123,7 @@ class Recipe:
             # A new header may hide another of the same name.
             [sorted(str(header.relative_to(folder)) for header in found) for folder, found in self._headers().items()],
             *([] if self.implementation.is_ours else [self.adapter_bytes, self.implementation.manifest.generator]),
+            *self.libraries,
         )
 
     def own_files(self) -> set[Path]:
