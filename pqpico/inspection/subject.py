@@ -69,9 +69,8 @@ class Subject:
 
     def last_case(self, operation: Operation, campaign: Campaign, seed: int) -> Case:
         """The last of `cases`, without keeping the others."""
-        return self._planned(campaign, seed, lambda planner: deque(islice(planner.timed(operation), campaign.runs), 1))[
-            0
-        ]
+        (case,) = self._planned(campaign, seed, lambda plan: deque(islice(plan.timed(operation), campaign.runs), 1))
+        return case
 
     def _planned(self, campaign: Campaign, seed: int, pick: Callable[[Planner], Iterable[Case]]) -> list[Case]:
         self._judge, cases = planned(self.implementation, self.simulator, campaign, seed, pick)
