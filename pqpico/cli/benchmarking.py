@@ -48,7 +48,8 @@ def _print_laps(result: "pqpico.BenchResult") -> None:
         for number, lap in enumerate(result.laps, 1)
     ]
     output.print_table(Table(("edit", "simulated cycles", "sim, seconds", "watch, seconds"), 1, rows))
-    _, sim_seconds, watch_seconds = map(median, zip(*result.laps, strict=True))
+    sim_seconds = median(lap.sim_seconds for lap in result.laps)
+    watch_seconds = median(lap.watch_seconds for lap in result.laps)
     print(f"\nBy the medians, watch is {sim_seconds / watch_seconds:.1f} times sooner.")
 
 

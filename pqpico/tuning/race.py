@@ -23,6 +23,8 @@ class Lap(NamedTuple):
     cycles: int
     sim_seconds: float
     watch_seconds: float
+    stall_cycles: int
+    """Those spent waiting for flash, which an edit changes by moving the code."""
 
 
 def race(edits: int) -> list[Lap]:
@@ -39,11 +41,14 @@ def race(edits: int) -> list[Lap]:
                 laps = []
                 for _ in range(edits):
                     started = _edit(simulated.folder)
-                    cycles, sim_seconds = _simulate(scratch / "sim", options), time.perf_counter() - started
+                    (cycles, stall_cycles), sim_seconds = (
+                        _simulate(scratch / "sim", options),
+                        time.perf_counter() - started,
+                    )
                     started = _edit(watched.folder)
                     if (tried := _next_try(watching)) != cycles:
                         raise CheckError(f"After the same edit, `sim` gave {cycles:,} cycles and `watch` {tried:,}.")
-                    laps.append(Lap(cycles, sim_seconds, time.perf_counter() - started))
+                    laps.append(Lap(cycles, sim_seconds, time.perf_counter() - started, stall_cycles))
                 return laps
             finally:
                 watching.terminate()
@@ -56,12 +61,12 @@ def _edit(folder: Path) -> float:
     return time.perf_counter()
 
 
-def _simulate(folder: Path, options: tuple[str, ...]) -> int:
+def _simulate(folder: Path, options: tuple[str, ...]) -> tuple[int, int]:
     out = folder.with_name(uuid.uuid4().hex)
     done = subprocess.run([*_COMMAND, "sim", *options, "--out", out], cwd=folder, capture_output=True, check=False)
     if done.returncode:
         raise CheckError(f"`sim` failed in the benchmark:\n{done.stderr.decode(errors='replace')}")
-    return next(sample.cycles or 0 for sample in Run.open(out).samples())
+    return next((sample.cycles or 0, sample.stall_cycles or 0) for sample in Run.open(out).samples())
 
 
 def _next_try(watching: "subprocess.Popen[str]") -> int:

@@ -95,7 +95,7 @@ def test_a_whole_implementation_is_watched_and_each_length_of_message_has_its_ow
 @pytest.mark.long
 def test_the_benchmark_gives_both_commands_the_same_edits():
     first, second = pqpico.bench(runs=2, watch=True).laps
-    assert second.cycles == first.cycles + 1
+    assert second.cycles - second.stall_cycles == first.cycles - first.stall_cycles + 1
 
 
 @pytest.mark.quick
