@@ -26,19 +26,23 @@ def verdict_basis(image: ImageRecord, declarations: Declarations) -> str:
 
 def found_in(image: ImageRecord, operation: str) -> list[tuple[str, str]] | None:
     """Each finding's kind and function. None unless this very code was checked. Only a checkout has the stores."""
-    if not image.parts or (item := _ours().get(str(image))) is None:
+    if not image.parts or (declarations := _declarations(subject := str(image))) is None:
         return None
-    declarations = Declarations.of(item)
     for row in _verdicts():
-        if (row.subject, row.operation) == (str(item), operation) and row.basis == verdict_basis(image, declarations):
+        if (row.subject, row.operation) == (subject, operation) and row.basis == verdict_basis(image, declarations):
             return None if row.left_out else [(cause.kind, cause.name) for cause in row.causes]
     basis = leaks_basis(image, declarations)
     for build in _matrix():
-        if (build.subject, build.basis) == (str(item), basis):
+        if (build.subject, build.basis) == (subject, basis):
             return list(
                 dict.fromkeys((leak.what, leak.function) for leak in build.found if leak.operation == operation)
             )
     return None
+
+
+@cache
+def _declarations(subject: str) -> Declarations | None:
+    return Declarations.of(item) if (item := _ours().get(subject)) else None
 
 
 @cache

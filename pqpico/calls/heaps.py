@@ -66,7 +66,7 @@ def divided(item: Implementation, operation: str, settings: BuildSettings, attem
     log.info("Dividing SRAM between the heap and the stack of %s %s", item, operation)
     free_bytes = bare.record.sizes.stack_room_bytes
     too_few, too_many = -1, free_bytes // _STEP_BYTES  # steps of heap
-    heap_bytes = stack_bytes = 0  # each is known to need more than this
+    stack_bytes = 0  # the stack is known to need more than this
     while too_many - too_few > 1:
         steps = (too_few + too_many) // 2
         trial = piece.with_heap(steps * _STEP_BYTES)
@@ -79,10 +79,10 @@ def divided(item: Implementation, operation: str, settings: BuildSettings, attem
         except CallError as error:
             if error.status != EXHAUSTED:
                 return trial
-            too_few, heap_bytes = steps, steps * _STEP_BYTES
+            too_few = steps
         else:
             return trial
-    needed_bytes = MAIN_SRAM_BYTES + max(1, heap_bytes + stack_bytes - free_bytes)
+    needed_bytes = MAIN_SRAM_BYTES + max(1, max(0, too_few) * _STEP_BYTES + stack_bytes - free_bytes)
     names = {"scheme": item.scheme.name, "impl": item.name, "operation": operation}
     raise MisfitError(Misfit(**names, image="", settings=bare.record.settings, needed_bytes=needed_bytes, basis="heap"))
 

@@ -35,7 +35,9 @@ class Evidence(NamedTuple):
 
 
 def evidence_for(scheme: Scheme, implementations: Sequence[Implementation]) -> Evidence:
-    """`implementations` are the scheme's in this run, which all get the same inputs."""
+    """`implementations` are the scheme's in this run, which all get the same inputs. With an oracle, none is needed."""
+    if scheme.oracle:
+        return Evidence([], None)
     related = [*implementations, *(item.reference for item in implementations if item.reference)]
     files = (Resolver(item.folder).paths(item.manifest.known_answers) for item in related)
     evidence = Evidence(responses.read(next(filter(None, files), []), scheme), None)
@@ -57,7 +59,7 @@ def planned(
 ) -> tuple[Oracle, list[Case]]:
     """Some of the cases that `sim` would make, and their judge. `chip` has the implementation loaded."""
     scheme = implementation.scheme
-    evidence = Evidence([], None) if scheme.oracle else evidence_for(scheme, [implementation])
+    evidence = evidence_for(scheme, [implementation])
     if evidence.host:
         try:
             return evidence.host, list(pick(Planner(scheme, campaign, seed, evidence.host)))

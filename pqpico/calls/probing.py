@@ -1,7 +1,6 @@
 """Builds the timing probes and the silicon suite, and runs them on any target."""
 
 import struct
-from collections.abc import Iterable
 from typing import get_args
 
 from pqpico import probes, silicon
@@ -36,14 +35,9 @@ RACE = _operation("race", input_bytes=28, output_bytes=16)
 _BANK_STRIDE, _BANK_BYTES, _NEW_VALUE = 0x10000, 512, 55
 
 
-def harness_scheme(name: str, family: str, operations: Iterable[Operation]) -> Scheme:
-    """Lets a program of ours that is no cryptographic scheme run in the harness."""
-    return Scheme.of_program(name, family, "probe", operations)
-
-
 def build_image(clock_mhz: int, pico_board: str = DEFAULT_BOARD) -> Image:
     # The harness's buffers are sized from these.
-    scheme = harness_scheme("timing", "probes", [_operation(_BASELINE), MEMCPY, INTERRUPT, RACE])
+    scheme = Scheme.of_program("timing", "probes", "probe", [_operation(_BASELINE), MEMCPY, INTERRUPT, RACE])
     manifest = Manifest(files=("probes.S",), includes=("{pico-sdk}/src/rp2040/hardware_regs/include",))
     settings = BuildSettings(clock_mhz=clock_mhz, pico_board=pico_board)
     return build([Implementation(scheme, "probes", probes.FOLDER, manifest)], settings)[0]

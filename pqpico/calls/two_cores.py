@@ -3,7 +3,7 @@
 from pqpico import catalog, resources
 from pqpico.build.builder import build
 from pqpico.calls.calling import make_call, request_of
-from pqpico.calls.probing import harness_scheme
+from pqpico.catalog import Scheme
 from pqpico.catalog.manifest import Manifest
 from pqpico.catalog.model import Field, Implementation, Operation
 from pqpico.errors import CheckError
@@ -29,7 +29,7 @@ def build_image() -> Image:
         includes=("{firmware}/m0plus", "{firmware}/m0plus/include"),
         heap_bytes=0,
     )
-    scheme = harness_scheme("two-cores", "bench", [_KEYGEN])
+    scheme = Scheme.of_program("two-cores", "bench", "probe", [_KEYGEN])
     return build([Implementation(scheme, "bench", resources.FIRMWARE / "bench", manifest)], BuildSettings())[0]
 
 

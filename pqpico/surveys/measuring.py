@@ -43,7 +43,7 @@ class Surveyor:
         try:
             if isinstance(whole, InputError) and not isinstance(whole, DoesNotFitError):
                 raise whole
-            evidence = Evidence([], None) if scheme.oracle else evidence_for(scheme, [item])
+            evidence = evidence_for(scheme, [item])
         except InputError as error:
             findings = (
                 Finding(operation=name, status=DOES_NOT_BUILD, message=str(error)) for name in scheme.operations

@@ -41,10 +41,8 @@ def race(edits: int) -> list[Lap]:
                 laps = []
                 for _ in range(edits):
                     started = _edit(simulated.folder)
-                    (cycles, stall_cycles), sim_seconds = (
-                        _simulate(scratch / "sim", options),
-                        time.perf_counter() - started,
-                    )
+                    cycles, stall_cycles = _simulate(scratch / "sim", options)
+                    sim_seconds = time.perf_counter() - started
                     started = _edit(watched.folder)
                     if (tried := _next_try(watching)) != cycles:
                         raise CheckError(f"After the same edit, `sim` gave {cycles:,} cycles and `watch` {tried:,}.")
